@@ -1,0 +1,49 @@
+"""Finding columns by name."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Names for a message, cut short when there are many."""
+    shown = [repr(str(name)) for name in names]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
+
+
+def default_names(count: int) -> list[str]:
+    """What columns are called when the data does not name them."""
+    return [f"x{n}" for n in range(1, count + 1)]
+
+
+def component_names(count: int) -> list[str]:
+    """PC1, PC2, ..."""
+    return [f"PC{a}" for a in range(1, count + 1)]
+
+
+def _loosely(name: str) -> str:
+    """Case and outer spaces do not count, and 400 is the same wavelength as 400.0."""
+    text = name.strip().casefold()
+    if re.fullmatch(r"\d+[.,]\d*", text):
+        return text.replace(",", ".").rstrip("0").rstrip(".")
+    return text
+
+
+def find_columns(wanted: Iterable[str], names: Sequence[str], where: str) -> list[int]:
+    """The position in `names` of each wanted name. An exact match beats a loose one."""
+    exact: dict[str, list[int]] = {}
+    loose: dict[str, list[int]] = {}
+    for position, name in enumerate(names):
+        exact.setdefault(name, []).append(position)
+        loose.setdefault(_loosely(name), []).append(position)
+    matches = [(name, exact.get(name) or loose.get(_loosely(name), [])) for name in wanted]
+    if absent := [name for name, found in matches if not found]:
+        raise ValueError(
+            f"{where} has no column {listing(absent)}. Its columns are {listing(names)}. Check the names and the header."
+        )
+    for name, found in matches:
+        if len(found) > 1:
+            raise ValueError(
+                f"{name!r} is ambiguous in {where}: it fits columns {' and '.join(str(n + 1) for n in found)} "
+                f"({listing(names[n] for n in found)}). Spell it exactly, or give each column its own name."
+            )
+    return [found[0] for _, found in matches]
