@@ -1,0 +1,64 @@
+"""Telling a header from a first sample."""
+
+import re
+
+import numpy as np
+
+from refpca.io.cells import Spelling
+
+
+def is_header(row: list[str], below: list[list[str]], spelling: Spelling) -> bool | None:
+    """Whether `row` names the columns of the rows `below`. None when it could as well be a sample."""
+    if not below:
+        return not any(map(spelling.is_number, row))
+    columns = list(zip(*below))
+    pairs = [(cell, column, spelling.is_text(column)) for cell, column in zip(row, columns)]
+    words = sum(spelling.is_word(cell) for cell, _, text in pairs if not text)
+    numeric = [(cell, column) for cell, column, text in pairs if not text and spelling.is_number(cell)]
+    if words > len(numeric) or not numeric:
+        return words > 0
+
+    # Numbers over numbers: wavelengths, years or 0, 1, 2 if they run in order and are unlike the data.
+    top = np.array([spelling.number(cell) for cell, _ in numeric], dtype=float)
+    data = np.array([[spelling.number(cell) for cell in column] for _, column in numeric], dtype=float).T
+    with np.errstate(all="ignore"):
+        known = np.isfinite(data)
+        size = np.abs(top)
+        apart = known.any() and (((size > 5 * abs(data)) | ~known).all() or ((5 * size < abs(data)) | ~known).all())
+        whole = (top % 1 == 0).all() and 2 * (data[known] % 1 != 0).sum() > known.sum()
+        ordered, even = is_ordered(top), is_even(top) and not is_even(data[0])
+    unlike = apart or whole
+    # A name over names: empty, or without the digits that s1, s2 or dates all have.
+    unnamed = not row[0].strip() and all(map(str.strip, columns[0])) and (pairs[0][2] or is_counter(columns[0]))
+    named = any(text and _has_digit(*column) and not _has_digit(cell) and cell for cell, column, text in pairs)
+
+    if (unnamed and pairs[0][2]) or (ordered and (unnamed or (words or named) and (unlike or even))):
+        return True
+    if even and unlike and len(top) >= 5:
+        return True
+    counts = len(top) > 2 and (top == np.arange(len(top))).all()
+    years = ordered and ((top % 1 == 0) & (abs(top - 2000) < 100)).all() and not (abs(data[0] - 2000) < 100).all()
+    doubt = len(top) > 1 and (apart or (whole and ordered) or (even and len(top) > 3))
+    return None if words or named or unnamed or counts or years or doubt else False
+
+
+def is_ordered(numbers: np.ndarray) -> bool:
+    """Strictly rising or falling."""
+    return len(numbers) > 1 and bool((numbers[1:] > numbers[:-1]).all() or (numbers[1:] < numbers[:-1]).all())
+
+
+def is_even(numbers: np.ndarray) -> bool:
+    """In order, with steps of much the same size, as an instrument's axis is."""
+    if len(numbers) < 3 or not is_ordered(numbers):
+        return False
+    steps = np.abs(np.diff(numbers))
+    return bool((abs(np.diff(steps)) <= 0.15 * steps[1:]).all())
+
+
+def is_counter(column: tuple[str, ...]) -> bool:
+    """0, 1, 2, ... or 1, 2, 3, ..."""
+    return any(all(cell.strip() == str(n) for n, cell in enumerate(column, first)) for first in (0, 1))
+
+
+def _has_digit(*cells: str) -> bool:
+    return all(re.search(r"\d", cell) for cell in cells)

@@ -1,0 +1,186 @@
+"""Finding the table in a file: where it starts and ends, and what its columns are called."""
+
+import csv
+import re
+from dataclasses import dataclass, field
+
+from refpca.io.cells import Spelling
+from refpca.io.header import is_counter, is_header
+from refpca.io.lines import Line, quoted, split
+from refpca.io.marks import EITHER_MARK, guess_decimal, guess_delimiter, guess_width
+from refpca.io.table import counted
+
+OWN_CORNER = '" ",'  # write_table begins so. In its files, text is quoted and nothing needs guessing.
+
+
+@dataclass
+class Layout:
+    delimiter: str
+    spelling: Spelling
+    width: int
+    needed: int  # cells that a row must have: the width, less trailing separators
+    start: int = 0  # how many lines lie above the first sample
+    names: list[str] | None = None
+    text: set[int] = field(default_factory=set)  # columns that are not plainly numbers
+    own: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def fits(self, row: list[str]) -> bool:
+        return len(row) >= self.needed and not "".join(row[self.width :]).strip()
+
+    def padded(self, row: list[str]) -> list[str]:
+        return row[: self.width] + [""] * (self.width - len(row))
+
+    def misfit(self, line: Line, remedy: str) -> ValueError:
+        cells = counted(len(split(line, self.delimiter)), "cell")
+        return ValueError(
+            f"line {line[0]}, {quoted(line[1])}, has {cells} where the table has {self.needed}. Correct the line, "
+            f'or {remedy}. If cells are not separated by {self.delimiter!r}, say by what, as in `delimiter=";"`.'
+        )
+
+    def is_footer(self, line: Line) -> bool:
+        """Words that do not fill a row, such as '--- end ---' or 'Source: our lab,,,'."""
+        row = split(line, self.delimiter)
+        if self.own or self.needed == 1 or any(map(EITHER_MARK.is_number, row)) or not self.spelling.is_word(row[0]):
+            return False
+        is_name = 0 in self.text and (self.needed == 2 or re.fullmatch(r"\w[\w.-]*", row[0].strip()))
+        return not self.fits(row) or not (is_name or "".join(row[1:]).strip())
+
+
+def own_layout(lines: list[Line]) -> Layout | None:
+    """The layout of a file from write_table, or None for any other file."""
+    if not lines[0][1].startswith(OWN_CORNER):
+        return None
+    names = ["", *map(unescaped, split(lines[0], ",")[1:])]
+    try:
+        first = next(csv.reader([text for _, text in lines[1:2]], quoting=csv.QUOTE_NONNUMERIC), [])
+    except (ValueError, csv.Error):
+        return None
+    text = {n for n, cell in enumerate(first) if cell and isinstance(cell, str) or cell == ""}
+    return Layout(",", Spelling(), len(names), len(names), 1, names, text | {0}, own=True)
+
+
+def unescaped(cell: str) -> str:
+    """Text without the apostrophe that write_table put before it."""
+    return cell.removeprefix("'")
+
+
+def guess_layout(
+    lines: list[Line],
+    missing: frozenset[str],
+    *,
+    delimiter: str | None,
+    decimal: str | None,
+    header: bool | None,
+    find_title: bool,
+) -> Layout:
+    """Work out from the first `lines` whatever the options leave open."""
+    delimiter = delimiter or guess_delimiter(lines)
+    rows = [split(line, delimiter) for line in lines]
+    width = guess_width(rows)
+    needed = max([1] + [_last_filled(row) for row in rows[-30:] if len(row) == width])
+    layout = Layout(delimiter, Spelling(".,", missing), width, needed)
+
+    top = _first_full_row(lines, rows, layout) if find_title else 0
+    top, has_header = _settle_header(lines, rows, layout, top, header, find_title)
+    if has_header:
+        _take_names(lines, rows, layout, top, sure=header is True)
+    elif find_title:
+        top = _first_sample(lines, rows, layout, top)
+    if top:
+        layout.notes.append(f"skipped {counted(top, 'title line')} from {quoted(lines[0][1])}")
+    layout.start = top + has_header
+
+    body = {line[0]: row for line, row in list(zip(lines, rows))[layout.start :] if layout.fits(row)}
+    layout.spelling.decimal = decimal or guess_decimal(body, delimiter)
+    for n, column in enumerate(zip(*map(layout.padded, body.values()))):
+        if any(map(layout.spelling.is_word, column)) or not any(map(layout.spelling.is_number, column)):
+            layout.text.add(n)
+    return layout
+
+
+def _last_filled(row: list[str]) -> int:
+    return next((n for n in range(len(row), 0, -1) if row[n - 1].strip()), 0)
+
+
+def _first_full_row(lines: list[Line], rows: list[list[str]], layout: Layout, begin: int = 0) -> int:
+    """The first row that fills most of the table's width. What lies above it may be a title."""
+    for n in range(begin, len(rows)):
+        row = rows[n]
+        filled = 1 + sum(bool(cell.strip()) for cell in row[1:])
+        over_numbers = any(EITHER_MARK.is_number(cell) for below in rows[n + 1 : n + 2] for cell in below)
+        comment = lines[n][1].startswith("# ") and (layout.delimiter == " " or len(row) != layout.width)
+        if layout.fits(row) and 2 * filled > layout.needed and not comment:
+            return n
+        if filled == len(row) == layout.needed - 1 and over_numbers and not comment:  # R leaves out the corner
+            return n
+    return begin
+
+
+def _below(rows: list[list[str]], layout: Layout, top: int) -> list[list[str]]:
+    return [layout.padded(row) for row in rows[top + 1 : top + 31] if layout.fits(row)]
+
+
+def _settle_header(
+    lines: list[Line], rows: list[list[str]], layout: Layout, top: int, header: bool | None, find_title: bool
+) -> tuple[int, bool]:
+    """Where the table starts, and whether with a header."""
+
+    def verdict(n: int) -> bool | None:
+        corner = [""] if len(rows[n]) == layout.needed - 1 else []
+        return is_header(layout.padded(corner + rows[n]), _below(rows, layout, n), layout.spelling)
+
+    if header is not None:
+        return top, header
+    found = verdict(top)
+    if found is None or (not found and not layout.fits(rows[top])):
+        if not layout.fits(rows[top]) and not lines[top][1].startswith('"'):
+            raise layout.misfit(lines[top], f"pass `skip_rows={lines[top][0]}` for a title, `header=True` for names")
+        raise ValueError(
+            f"line {lines[top][0]}, {quoted(lines[top][1])}, could be column names or the first sample. "
+            "Say which with `header=True` or `header=False`."
+        )
+    while found and (second := _first_full_row(lines, rows, layout, top + 1)) < len(rows) - 1 and verdict(second):
+        number = lines[second][0]
+        if not find_title or number == lines[second - 1][0] + 1:  # an empty line sets a title apart
+            raise ValueError(
+                f"lines {lines[top][0]} and {number} ({quoted(lines[second][1])}) both look like headers. Delete a "
+                f"row of units, or pass `skip_rows={number - 1}` to take the names from line {number}, "
+                "or `header=True` if that line is a sample."
+            )
+        top = second
+    return top, found
+
+
+def _take_names(lines: list[Line], rows: list[list[str]], layout: Layout, top: int, sure: bool) -> None:
+    names = [name.strip() for name in rows[top]]
+    names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes it
+    number, text = lines[top]
+    if len(names) == layout.needed - 1:
+        first = tuple(row[0] for row in _below(rows, layout, top))
+        like_r = text.startswith('"') and lines[min(top + 1, len(lines) - 1)][1].startswith('"')
+        if not (sure or like_r or layout.spelling.is_text(first) or (len(names) > 1 and is_counter(first))):
+            remedy = f"pass `header=True` if the first column is row names, or `skip_rows={number}` for a title"
+            raise layout.misfit(lines[top], remedy)
+        names.insert(0, "")
+    if not layout.fits(names):
+        raise layout.misfit(lines[top], f"pass `skip_rows={number}` to leave it out")
+    if any(map(EITHER_MARK.is_number, names)) and not sure:
+        layout.notes.append(f"line {number} taken as the header")
+    layout.names = layout.padded(names)
+    layout.needed = max(layout.needed, _last_filled(layout.names))
+
+
+def _first_sample(lines: list[Line], rows: list[list[str]], layout: Layout, top: int) -> int:
+    """With no header to end a title, a sparse or broken line above the first full one may belong to the table."""
+    while top and not lines[top - 1][1].startswith("#"):
+        row = rows[top - 1]
+        numbers = sum(map(EITHER_MARK.is_number, row))
+        if not numbers and (_last_filled(row) < 2 or layout.delimiter == " "):
+            break
+        if layout.delimiter == " " and 2 * numbers < len(row):
+            break
+        if not layout.fits(row):
+            raise layout.misfit(lines[top - 1], f"pass `skip_rows={lines[top - 1][0]}` to leave it out")
+        top -= 1
+    return top
