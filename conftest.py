@@ -1,0 +1,13 @@
+"""Settings shared by the tests and the docstring examples."""
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _numpy_in_examples(doctest_namespace):
+    doctest_namespace["np"] = np

@@ -1,0 +1,16 @@
+"""Moving the origin to the mean."""
+
+from .notation import Matrix, Vector
+
+
+def center(X: Matrix, mean: Vector) -> Matrix:
+    r"""Subtract the calibration mean from every row, old or new: (M, N) -> (M, N).
+
+    $$X_c = X - \mathbf{1}\bar x^\top$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 2 and 3.
+
+    >>> center(np.array([[1.0, 10.0]]), mean=np.array([2.0, 20.0]))
+    array([[ -1., -10.]])
+    """
+    return X - mean

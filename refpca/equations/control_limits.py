@@ -1,0 +1,48 @@
+"""How large T² and Q may be for a sample that belongs. Each takes the quantile of the distribution that it names."""
+
+import numpy as np
+
+from .notation import Vector
+
+
+def new_row_t2_limit(M: int, h: int, f_quantile: float) -> float:
+    r"""The T² limit for rows that took no part in the fit.
+
+    $$\frac{h (M^2 - 1)}{M (M - h)}\, F_{h,\, M - h}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    """
+    return h * (M**2 - 1) / (M * (M - h)) * f_quantile
+
+
+def calibration_t2_limit(M: int, beta_quantile: float) -> float:
+    r"""The T² limit for the calibration rows, which pulled the model towards themselves.
+
+    $$\frac{(M - 1)^2}{M}\, B_{h/2,\, (M - h - 1)/2}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    """
+    return (M - 1) ** 2 / M * beta_quantile
+
+
+def matched_chi_squared(mean: float, variance: float) -> tuple[float, float]:
+    r"""The scale g and degrees of freedom k that give a chi-squared Q's mean and variance. Box takes θ₁ and 2θ₂.
+
+    $$Q \sim g\, \chi^2_k, \qquad g = \frac{v}{2m}, \qquad k = \frac{2 m^2}{v}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    """
+    return variance / (2 * mean), 2 * mean**2 / variance
+
+
+def jackson_mudholkar_limit(theta: Vector, z: float) -> float:
+    r"""A Q limit from θ₁, θ₂, θ₃, the sums of powers of the discarded eigenvalues, and the normal quantile z.
+
+    $$\theta_1 \left(1 + \frac{z h_0 \sqrt{2\theta_2}}{\theta_1} + \frac{\theta_2 h_0 (h_0 - 1)}{\theta_1^2}
+    \right)^{1/h_0}, \qquad h_0 = 1 - \frac{2\theta_1\theta_3}{3\theta_2^2}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    """
+    t1, t2, t3 = theta
+    h0 = 1 - 2 * t1 * t3 / (3 * t2**2) or 1e-300  # h0 keeps its sign; at 0 the formula has only a limit
+    return float(t1 * np.exp(np.log1p(z * h0 * np.sqrt(2 * t2) / t1 + t2 * h0 * (h0 - 1) / t1**2) / h0))

@@ -1,0 +1,35 @@
+"""PCR seen from the samples: a prediction is a weighted sum of the training responses."""
+
+from .notation import Matrix, Vector
+
+
+def similarity_layer(T: Matrix, lam: Vector) -> Matrix:
+    r"""The weights that turn a sample's scores into its similarity to each training sample: -> (h, M).
+
+    $$A = \frac{\Lambda^{-1} T^\top}{M - 1}$$
+
+    Source: *Principal Component Regression Analysis*, "Neural Network Interpretation of PCA".
+    """
+    M = len(T)
+    return (T / lam).T / (M - 1)
+
+
+def similarities(T_new: Matrix, A: Matrix) -> Matrix:
+    r"""Similarity of each new sample to each training sample: -> (M_new, M).
+
+    $$S = T_{\text{new}} A = \frac{T_{\text{new}} \Lambda^{-1} T^\top}{M - 1}$$
+
+    Source: *Principal Component Regression Analysis*, "PCA in Data Space".
+    """
+    return T_new @ A
+
+
+def sample_weights(S: Matrix) -> Matrix:
+    r"""How much each training response counts in each prediction. Every row sums to 1.
+
+    $$\hat y = \bar y + S y = \left(\tfrac{1}{M} + S\right) y$$
+
+    Source: *Principal Component Regression Analysis*, "PCA in Data Space".
+    """
+    M = S.shape[1]
+    return 1 / M + S

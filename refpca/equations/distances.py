@@ -1,0 +1,57 @@
+"""How far a sample lies from a model, and from distances back to coordinates."""
+
+from .kernels import center_kernel
+from .notation import Matrix, Vector
+
+
+def t_squared(T: Matrix, lam: Vector) -> Vector:
+    r"""Hotelling's squared distance from the centre, within the model: (M, h) -> (M,).
+
+    $$T^2 = \sum_a \frac{t_a^2}{\lambda_a}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+
+    >>> t_squared(np.array([[2.0, 3.0]]), lam=np.array([4.0, 1.0]))
+    array([10.])
+    """
+    return T**2 @ (1 / lam)
+
+
+def t_squared_contributions(Xc: Matrix, T: Matrix, lam: Vector, P: Matrix) -> Matrix:
+    r"""Each variable's part of T²: (M, N) -> (M, N).
+
+    $$x_{c,n} \sum_a \frac{p_{na} t_a}{\lambda_a}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    """
+    return Xc * ((T / lam) @ P.T)
+
+
+def q_contributions(E: Matrix) -> Matrix:
+    r"""Each variable's part of Q: (M, N) -> (M, N).
+
+    $$e_n^2$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    """
+    return E**2
+
+
+def q_statistic(E: Matrix) -> Vector:
+    r"""Squared distance from the model: (M, N) -> (M,).
+
+    $$Q = \|e\|^2$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    """
+    return q_contributions(E).sum(axis=1)
+
+
+def gram_from_distances(D: Matrix, mean_square: Vector) -> Matrix:
+    r"""Inner products of centred points, from distances to M points and the column means of those points' own D².
+
+    $$X_c X_c^\top = -\tfrac{1}{2} J D^2 J, \qquad J = I - \tfrac{1}{M}\mathbf{1}\mathbf{1}^\top$$
+
+    Source: sneer documentation, *Preprocessing*, on distance-matrix input.
+    """
+    return -center_kernel(D**2, mean_square) / 2

@@ -1,0 +1,38 @@
+"""Which variables matter to a regression."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .notation import Matrix, Vector
+
+
+def vip(W: Matrix, explained: Vector) -> Vector:
+    r"""Variable importance in projection, from unit weights and the sum of squares of y each component explains.
+
+    $$\mathrm{VIP}_n = \sqrt{N\, \frac{\sum_a SS_a\, w_{na}^2}{\sum_a SS_a}}$$
+
+    Source: *Principal Component Regression Analysis*, "Feature selection".
+    """
+    N = len(W)
+    return np.sqrt(N * (W**2 @ explained) / explained.sum())
+
+
+def sensitivity(predict: Callable[[Matrix], Matrix], mean: Vector, moves: Matrix) -> Matrix:
+    r"""How far the prediction moves as one variable crosses its spread. `moves` holds rows of diag(s).
+
+    $$|\hat y(\bar x + s_n e_n) - \hat y(\bar x - s_n e_n)|$$
+
+    Source: *Principal Component Regression Analysis*, "Feature selection".
+    """
+    return np.abs(predict(mean + moves) - predict(mean - moves))
+
+
+def linear_sensitivity(W: Matrix, s: Vector) -> Matrix:
+    r"""The sensitivity of a linear model, from its coefficients: (N, K) -> (N, K).
+
+    $$2 s_n |w_n|$$
+
+    Source: *Principal Component Regression Analysis*, "Feature selection", rearranged.
+    """
+    return 2 * s[:, None] * np.abs(W)

@@ -1,0 +1,59 @@
+"""Kernels: inner products in a larger space of features, in which PLS becomes nonlinear."""
+
+import numpy as np
+
+from .notation import Matrix, Vector
+from .pls import response_mix
+
+
+def linear_kernel(A: Matrix, B: Matrix) -> Matrix:
+    r"""The inner product of each row of A with each row of B. Kernel PLS with it is PLS.
+
+    $$k(a, b) = a^\top b$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    """
+    return A @ B.T
+
+
+def polynomial_kernel(A: Matrix, B: Matrix, width: float, degree: int) -> Matrix:
+    r"""Inner products of all the products of up to `degree` variables.
+
+    $$k(a, b) = \left(1 + \frac{a^\top b}{\sigma^2}\right)^d$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    """
+    return (1 + linear_kernel(A, B) / width**2) ** degree
+
+
+def gaussian_kernel(A: Matrix, B: Matrix, width: float) -> Matrix:
+    r"""A similarity that falls from 1 to 0 with distance.
+
+    $$k(a, b) = \exp\left(-\frac{\|a - b\|^2}{2\sigma^2}\right)$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    """
+    half_a, half_b = (A**2).sum(axis=1) / 2, (B**2).sum(axis=1) / 2
+    return np.exp((linear_kernel(A, B) - half_a[:, None] - half_b) / width**2)
+
+
+def center_kernel(K: Matrix, k_mean: Vector) -> Matrix:
+    r"""Centre in feature space, for old or new rows. k_mean holds the column means of the training kernel.
+
+    $$K_c = (K - \mathbf{1}\bar k^\top)\left(I - \tfrac{1}{M}\mathbf{1}\mathbf{1}^\top\right)$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    """
+    Kc = K - k_mean
+    Kc -= Kc.mean(axis=1, keepdims=True)
+    return Kc
+
+
+def kernel_pls_weight(K: Matrix, F: Matrix) -> Vector:
+    r"""The blend u of what is left of the responses, whose score is Ku less its part along the earlier scores.
+
+    $$u = F c, \qquad t = \frac{K u}{\|K u\|}, \qquad K \leftarrow (I - t t^\top) K (I - t t^\top)$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    """
+    return F @ response_mix(F.T @ (K @ F))

@@ -1,0 +1,19 @@
+"""The mean of each variable."""
+
+import numpy as np
+
+from .notation import Matrix, Vector
+
+
+def column_means(X: Matrix) -> Vector:
+    r"""Mean down the rows of each column: (M, N) -> (N,).
+
+    $$\bar x = \frac{X^\top \mathbf{1}}{M}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 1.
+
+    >>> column_means(np.array([[1.0, 10.0], [3.0, 30.0]]))
+    array([ 2., 20.])
+    """
+    M = len(X)
+    return X.T @ np.ones(M) / M

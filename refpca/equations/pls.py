@@ -1,0 +1,62 @@
+"""Partial least squares. E is what is left of the data, and F of the responses; both start centred."""
+
+import numpy as np
+
+from .eigen import eigenpairs
+from .notation import Matrix, Vector
+
+
+def response_mix(covariances: Matrix) -> Vector:
+    r"""The blend of the responses that the data follows best, from the (K, K) matrix below. For one response, 1.
+
+    $$c = \text{first eigenvector of } F^\top E E^\top F$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    """
+    return eigenpairs(covariances)[1][:, 0]
+
+
+def pls_weight(E: Matrix, F: Matrix) -> Vector:
+    r"""The direction whose scores covary most with the responses: the first left singular vector of E'F.
+
+    $$w = \frac{E^\top F c}{\|E^\top F c\|}$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+
+    >>> pls_weight(np.array([[-3.0, -4.0], [3.0, 4.0]]), F=np.array([[-1.0], [1.0]]))
+    array([0.6, 0.8])
+    """
+    S = E.T @ F
+    w = S @ response_mix(S.T @ S)
+    return w / np.linalg.norm(w)
+
+
+def pls_loading(E: Matrix, t: Vector) -> Vector:
+    r"""Regress every column on the scores t = Ew: the loading p of the data, or q of the responses.
+
+    $$p = \frac{E^\top t}{t^\top t}, \qquad q = \frac{F^\top t}{t^\top t}$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    """
+    return E.T @ t / (t @ t)
+
+
+def undeflated_weights(W: Matrix, P: Matrix) -> Matrix:
+    r"""Weights that give the scores straight from the undeflated data, T = Xc R. The coefficients are Rq.
+
+    $$R = W (P^\top W)^{-1}$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    """
+    return W @ np.linalg.inv(np.triu(P.T @ W))  # deflation makes the lower triangle zero
+
+
+def undeflated_score(t: Vector, T: Matrix) -> Vector:
+    r"""The score Ew without deflating the data: Xc w less its part along the earlier scores, each of length 1.
+
+    $$E w = (I - T T^\top)\, X_c w$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression", rearranged.
+    """
+    t = t - T @ (T.T @ t)
+    return t - T @ (T.T @ t)  # again, for what rounding left behind

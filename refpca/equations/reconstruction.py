@@ -1,0 +1,66 @@
+"""From scores back to variables."""
+
+from collections.abc import Sequence
+
+from .notation import Matrix, Vector
+
+
+def feature_vector(P: Matrix, K: Sequence[int]) -> Matrix:
+    r"""The chosen components K, numbered from 1, side by side: (N, h) -> (N, len(K)).
+
+    $$P_K = (p_a)_{a \in K}$$
+
+    Source: Day, *Principal Component Analysis*, slide 10.
+
+    >>> feature_vector(np.array([[11, 12, 13]]), [1, 3])
+    array([[11, 13]])
+    """
+    return P[:, [a - 1 for a in K]]
+
+
+def reconstruct(T: Matrix, P: Matrix, mean: Vector | float) -> Matrix:
+    r"""The data as far as these components describe it: (M, h) -> (M, N).
+
+    $$\hat X = T_K P_K^\top + \mathbf{1}\bar x^\top$$
+
+    Source: Day, *Principal Component Analysis*, slides 9-10.
+
+    >>> reconstruct(np.array([[5.0]]), P=np.array([[0.6], [0.8]]), mean=np.array([10.0, 20.0]))
+    array([[13., 24.]])
+    """
+    X_hat = T @ P.T
+    X_hat += mean
+    return X_hat
+
+
+def residuals(Xc: Matrix, T: Matrix, P: Matrix) -> Matrix:
+    r"""What the components leave unexplained: (M, N) -> (M, N).
+
+    $$E = X - \hat X = X_c - T P^\top$$
+
+    Source: Day, *Principal Component Analysis*, slides 9-10.
+    """
+    return Xc - reconstruct(T, P, 0.0)
+
+
+def project_out(X: Matrix, P_R: Matrix) -> Matrix:
+    r"""Remove the orthonormal shapes P_R from every row. Applied to a reconstruction, it cleans the mean too.
+
+    $$X (I - P_R P_R^\top)$$
+
+    Source: Day, *Principal Component Analysis*, slide 11.
+
+    >>> project_out(np.array([[3.0, 4.0]]), np.array([[1.0], [0.0]]))
+    array([[0., 4.]])
+    """
+    return residuals(X, X @ P_R, P_R)
+
+
+def stored_numbers(M: int, N: int, h: Vector) -> Vector:
+    r"""How many numbers stand in for the M N of the data: scores, loadings and the mean.
+
+    $$M h + N h + N$$
+
+    Source: Day, *Principal Component Analysis*, slide 2.
+    """
+    return M * h + N * h + N

@@ -1,0 +1,104 @@
+"""Scalings. Down the columns, each calibrates an origin and a divisor that `rescale` then applies."""
+
+import numpy as np
+
+from .centering import center
+from .mean import column_means
+from .notation import Matrix, Vector
+from .standard_deviation import standard_deviations
+
+
+def rescale(X: Matrix, origin: Vector, divisor: Vector) -> Matrix:
+    r"""Apply a calibrated scaling to any rows, old or new: (M, N) -> (M, N).
+
+    $$X_s = (X - \mathbf{1}o^\top)\,\mathrm{diag}(s)^{-1}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 6.
+
+    >>> rescale(np.array([[3.0, 50.0]]), origin=np.array([1.0, 20.0]), divisor=np.array([2.0, 10.0]))
+    array([[1., 3.]])
+    """
+    Xs = center(X, origin)
+    Xs /= divisor
+    return Xs
+
+
+def unscale(Xs: Matrix, origin: Vector, divisor: Vector) -> Matrix:
+    r"""Return scaled rows to their original units: (M, N) -> (M, N).
+
+    $$X = X_s\,\mathrm{diag}(s) + \mathbf{1}o^\top$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 6, inverted.
+    """
+    return Xs * divisor + origin
+
+
+def autoscale(X: Matrix) -> Matrix:
+    r"""Give each column mean 0 and variance 1: (M, N) -> (M, N).
+
+    $$X_s = (X - \mathbf{1}\bar x^\top)\,\mathrm{diag}(s)^{-1}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 5.
+
+    >>> autoscale(np.array([[1.0], [3.0], [5.0]])).T
+    array([[-1.,  0.,  1.]])
+    """
+    mean = column_means(X)
+    return rescale(X, mean, standard_deviations(center(X, mean)))
+
+
+def range_scaling(X: Matrix) -> tuple[Vector, Vector]:
+    r"""Origin and divisor that take each column to the range 0 to 1.
+
+    $$o_n = \min_m x_{mn}, \qquad s_n = \max_m x_{mn} - o_n$$
+
+    Source: sneer documentation, *Preprocessing*, "range".
+
+    >>> range_scaling(np.array([[1.0, 10.0], [3.0, 50.0]]))
+    (array([ 1., 10.]), array([ 2., 40.]))
+    """
+    low, high = X.min(axis=0), X.max(axis=0)
+    return low, high - low
+
+
+def matrix_scaling(X: Matrix) -> tuple[Vector, Vector]:
+    r"""One origin and one divisor that take the whole matrix to the range 0 to 1.
+
+    $$o = \min_{m,n} x_{mn}, \qquad s = \max_{m,n} x_{mn} - o$$
+
+    Source: sneer documentation, *Preprocessing*, "matrix".
+    """
+    return range_scaling(X.reshape(-1, 1))
+
+
+def tsne_divisor(Xc: Matrix) -> float:
+    r"""The one divisor that takes centred data into the range -1 to 1.
+
+    $$s = \max_{m,n} |x_{mn} - \bar x_n|$$
+
+    Source: sneer documentation, *Preprocessing*, "tsne".
+    """
+    return float(np.abs(Xc).max())
+
+
+def standard_normal_variate(X: Matrix) -> Matrix:
+    r"""Give each row mean 0 and variance 1: (M, N) -> (M, N).
+
+    $$z_{mn} = \frac{x_{mn} - \bar x_m}{s_m}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
+    """
+    return autoscale(X.T).T
+
+
+def unit_length(X: Matrix) -> Matrix:
+    r"""Give each row length 1: (M, N) -> (M, N).
+
+    $$z_m = \frac{x_m}{\|x_m\|}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
+
+    >>> unit_length(np.array([[3.0, 4.0]]))
+    array([[0.6, 0.8]])
+    """
+    return X / np.linalg.norm(X, axis=1, keepdims=True)

@@ -1,0 +1,48 @@
+"""Smoothing and differentiating along a row."""
+
+import numpy as np
+
+from .notation import Matrix, Vector
+
+
+def savitzky_golay_weights(window: int, order: int, derivative: int) -> Matrix:
+    r"""Weights that fit a polynomial to a window and read off a derivative; row i is for the window's point i.
+
+    $$H = V^{(d)} V^+, \qquad V_{ij} = z_i^j, \qquad V^{(d)}_{ij} = \frac{\mathrm{d}^d}{\mathrm{d}i^d} z_i^j$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
+
+    >>> savitzky_golay_weights(5, order=2, derivative=0)[2] * 35
+    array([-3., 12., 17., 12., -3.])
+    """
+    z, dz = np.linspace(-1, 1, window, retstep=True)  # on -1..1 the powers stay well-conditioned
+    V = np.vander(z, order + 1, increasing=True)
+    differentiate = np.diag(np.arange(1, order + 1) * dz, k=1)
+    return V @ np.linalg.matrix_power(differentiate, derivative) @ np.linalg.pinv(V)
+
+
+def moving_filter(X: Matrix, H: Matrix) -> Matrix:
+    r"""Slide H's middle row along each row of X; the first and last windows give the ends: (M, N) -> (M, N).
+
+    $$z_{mn} = \sum_{k=-r}^{r} H_{0k}\, x_{m,n+k}$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
+    """
+    r = len(H) // 2
+    windows = np.lib.stride_tricks.sliding_window_view(X, len(H), axis=1)
+    middle = np.einsum("mnk,k->mn", windows, H[r])
+    return np.hstack([windows[:, 0] @ H[:r].T, middle, windows[:, -1] @ H[r + 1 :].T])
+
+
+def transposed_filter(w: Vector, H: Matrix) -> Vector:
+    r"""Move coefficients from the filtered variables back to the unfiltered ones: (N,) -> (N,).
+
+    $$(XF)\,w = X\,(Fw)$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
+    """
+    r = len(H) // 2
+    Fw = np.convolve(w[r:-r], H[r])
+    Fw[: len(H)] += w[:r] @ H[:r]
+    Fw[-len(H) :] += w[-r:] @ H[r + 1 :]
+    return Fw
