@@ -2,6 +2,7 @@
 
 MAX_DECOMPOSED = 12_000  # side of a matrix that is decomposed in full: about 5 GB and a few minutes
 MAX_KERNEL = 20_000  # side of a kernel matrix, which is only multiplied: 3.2 GB
+MAX_UNPACKED_BYTES = 2**28  # of a model file that someone compressed; refpca saves them uncompressed, at any size
 
 
 def check_side(side: int, limit: int, what: str, remedy: str) -> None:

@@ -38,7 +38,7 @@ def find_columns(wanted: Iterable[str], names: Sequence[str], where: str) -> lis
     matches = [(name, exact.get(name) or loose.get(_loosely(name), [])) for name in wanted]
     if absent := [name for name, found in matches if not found]:
         raise ValueError(
-            f"{where} has no column {listing(absent)}. Its columns are {listing(names)}. Check the names and the header."
+            f"{where} has no column {listing(absent)}. Its columns are {listing(names)}. Check the header."
         )
     for name, found in matches:
         if len(found) > 1:
@@ -47,3 +47,8 @@ def find_columns(wanted: Iterable[str], names: Sequence[str], where: str) -> lis
                 f"({listing(names[n] for n in found)}). Spell it exactly, or give each column its own name."
             )
     return [found[0] for _, found in matches]
+
+
+def label_text(label: object) -> str:
+    """A class as it is shown: class 1.0 is "1"."""
+    return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label)

@@ -1,0 +1,92 @@
+"""Principal coordinates: PCA's scores, from the distances between the samples alone."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import equations as eq
+from .._checks import ROUNDING, Names, RankError, cell_place, refuse_bad_cells, too_many_components
+from .._display import Summary
+from .._estimator import Transformer
+from .._limits import MAX_DECOMPOSED, check_side
+from .._names import component_names
+from ..equations.notation import Matrix
+from ..solvers.choice import check_wanted
+from ..solvers.components import count_reaching
+from .pca import variance_rows
+
+
+@dataclass(eq=False, repr=False)
+class PrincipalCoordinates(Transformer):
+    """Fit to an (M, M) matrix of distances, which is not preprocessed. `transform` takes distances to those M samples.
+
+    A fit gives `coordinates_` (M, h), `eigenvalues_`, and `non_euclidean_`: the negative eigenvalues' share of all
+    eigenvalues by size. That is 0 when some set of points has exactly these distances.
+
+    >>> PrincipalCoordinates().fit([[0, 1, 3], [1, 0, 2], [3, 2, 0]]).coordinates_.round(2).T
+    array([[-1.33, -0.33,  1.67]])
+    """
+
+    n_components: int | float | None = None
+
+    def _fit(self, X: Matrix, y: None) -> None:
+        wanted, M = check_wanted(self.n_components), len(X)
+        if X.shape != (M, M):
+            raise ValueError(f"A distance matrix is square, but this is {M} x {X.shape[1]}. For variables, use PCA.")
+        check_side(M, MAX_DECOMPOSED, "The distance matrix", "Fit on a sample, and place the rest with transform.")
+        D = _distances(X, self._names)
+        slack = 1e-6 * D.max()  # distances are often computed in single precision
+        for m in np.flatnonzero(D.diagonal() > slack):
+            raise _not_distances(D, m, m, self._names, "a sample is at distance 0 from itself. Are these similarities?")
+        for m, n in np.argwhere(np.abs(D - D.T) > slack)[:1]:
+            raise _not_distances(D, m, n, self._names, f"its mirror image is {D[n, m]:g}. Make it symmetric.")
+        if not D.any():
+            raise RankError("Every distance is 0, so there is nothing to place. Give samples that differ.")
+        if not 1e-140 < D.max() < 1e140:
+            raise ValueError(f"Distances near {D.max():.0e} overflow or underflow when squared. Change their units.")
+        D = (D + D.T) / 2
+        self.mean_square_ = eq.column_means(D**2)
+        lam, U = eq.eigenpairs(eq.gram_from_distances(D, self.mean_square_) / (M - 1))
+        lam = np.where(np.abs(lam) > M * ROUNDING * lam[0], lam, 0)
+        positive = lam[lam > 0]
+        shares = eq.variance_shares(positive, positive.sum())
+        h = count_reaching(shares, wanted) if isinstance(wanted, float) else wanted or len(positive)
+        if h > len(positive):
+            raise too_many_components(h, len(positive))
+        self.eigenvalues_, self.explained_variance_ratio_ = positive[:h], shares[:h]
+        self.coordinates_ = U[:, :h] * eq.conventional_signs(U[:, :h]) * np.sqrt((M - 1) * positive[:h])
+        self.non_euclidean_ = float(np.abs(lam[lam < 0]).sum() / np.abs(lam).sum())
+
+    @property
+    def n_components_(self) -> int:
+        """How many coordinates were kept."""
+        return len(self.eigenvalues_)
+
+    def _transform(self, X: Matrix) -> Matrix:
+        G = eq.gram_from_distances(_distances(X, self._names), self.mean_square_)
+        return G @ eq.similarity_layer(self.coordinates_, self.eigenvalues_).T
+
+    def _names_out(self, names: list[str]) -> list[str]:
+        return component_names(self.n_components_)
+
+    def _fit_summary(self) -> Summary:
+        note = f"Not Euclidean: {self.non_euclidean_:.1%} (the negative eigenvalues' share of them all)"
+        return Summary(self._call(), variance_rows(self.eigenvalues_, self.explained_variance_ratio_), note)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.positive_only = True
+        return tags
+
+
+def _distances(X: Matrix, names: Names) -> Matrix:
+    refuse_bad_cells(X, names, what="The distance matrix", remedy="Give every distance, on both sides of the diagonal.")
+    D = np.asarray(X, dtype=float)
+    for m, n in np.argwhere(-1e-6 * np.abs(D).max() > D)[:1]:
+        raise _not_distances(D, m, n, names, "no distance is negative. For variables, use PCA.")
+    return D
+
+
+def _not_distances(D: Matrix, m: Any, n: Any, names: Names, reason: str) -> ValueError:
+    return ValueError(f"This is not a distance matrix: it holds {D[m, n]:g} at {cell_place(m, n, names)}, but {reason}")

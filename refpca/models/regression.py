@@ -1,0 +1,137 @@
+"""What the regression models share: the response, predictions, and coefficients in the original units."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .. import equations as eq
+from .._checks import as_response
+from .._estimator import Estimator
+from ..equations.notation import Matrix, Vector
+from ..preprocessing.moments import moments
+from ..preprocessing.preprocessor import Preprocessor
+
+
+class Regression(Estimator):
+    """Inside, the responses are always a matrix Y. Results have the shape of the y that was given."""
+
+    _kind = "regressor"
+
+    def predict(self, X: Any) -> Matrix:
+        """The predicted response of each row: (M,), or (M, K) for several responses."""
+        return self._shaped(self._predict(self._new_rows(X)))
+
+    def predict_each(self, X: Any) -> Matrix:
+        """The predictions with 1, 2, ..., h components, from this one fit: (h, M) or (h, M, K)."""
+        return self._shaped(self._predict_each(self._new_rows(X)))
+
+    def score(self, X: Any, y: Any) -> float:
+        """R², averaged over the responses."""
+        Y_hat = self._predict(self._new_rows(X))
+        return float(eq.r_squared(self._check_target(y, len(Y_hat)).reshape(Y_hat.shape), Y_hat).mean())
+
+    def _check_target(self, y: Any, M: int) -> Matrix:
+        y = as_response(y, M)
+        for k in np.flatnonzero(~moments(y.reshape(M, -1)).varying()) if M > 1 else ():
+            which = "The response y" if y.ndim == 1 else f"Column {k + 1} of the response y"
+            raise ValueError(f"{which} is constant, so there is nothing to predict. Choose a response that varies.")
+        return y
+
+    def _fit(self, X: Matrix, y: Matrix) -> None:
+        Y = y.reshape(len(y), -1)
+        self.single_response_ = y.ndim == 1
+        self.y_mean_ = moments(Y).mean if len(Y) > 1 else Y[0]
+        self._fit_centred(X, eq.center(Y, self.y_mean_))
+
+    def _shaped(self, array: Matrix) -> Any:
+        return array[..., 0][()] if self.single_response_ else array
+
+    def _with_components(self, h: int) -> "Regression":
+        """The same settings with h components. With none, all that is left is the mean."""
+        if h == 0:
+            return MeanResponse()
+        return replace(self, **{"n_components": h} if hasattr(self, "n_components") else {})
+
+    def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
+        raise NotImplementedError
+
+    def _predict(self, X: Matrix) -> Matrix:
+        raise NotImplementedError
+
+    def _predict_each(self, X: Matrix) -> Matrix:
+        return self._predict(X)[None]
+
+
+@dataclass(eq=False, repr=False)
+class MeanResponse(Regression):
+    """Predicts the training mean, whatever X holds: the baseline that a model must beat."""
+
+    _fewest_rows = 1
+    n_components_ = 0
+
+    def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
+        self.coef_, self.intercept_ = self._shaped(np.zeros((X.shape[1], Yc.shape[1]))), self._shaped(self.y_mean_)
+
+    def _predict(self, X: Matrix) -> Matrix:
+        return np.tile(self.y_mean_, (len(X), 1))
+
+
+class LatentRegression(Regression):
+    """Least squares on a few scores. The models differ only in how they find the scores."""
+
+    preprocessor_: Preprocessor
+
+    def _regress(self, T: Matrix, Yc: Matrix) -> None:
+        with np.errstate(over="ignore"):
+            self.score_products_ = T.T @ T
+        if not np.isfinite(self.score_products_).all():
+            raise ValueError('The squared scores overflow. Change the units of X, or use `scale="sd"`.')
+        self.score_coefficients_ = eq.score_coefficients(T, Yc)
+
+    @property
+    def n_components_(self) -> int:
+        """How many components were used."""
+        return len(self.score_coefficients_)
+
+    def scores(self, X: Any) -> Matrix:
+        """The scores that the response is regressed on: (M, h)."""
+        return self._scores(self._new_rows(X))
+
+    def _scores(self, X: Matrix) -> Matrix:
+        raise NotImplementedError
+
+    def _predict(self, X: Matrix) -> Matrix:
+        return self._predict_from_scores(X)
+
+    def _predict_from_scores(self, X: Matrix) -> Matrix:
+        return eq.explicit_prediction(self._scores(X), self.score_coefficients_, self.y_mean_)
+
+    def _predict_each(self, X: Matrix) -> Matrix:
+        return eq.nested_predictions(self._scores(X), self.score_products_, self.score_coefficients_, self.y_mean_)
+
+    def _report(self) -> None:
+        self.preprocessor_.report()
+
+
+class LinearRegression(LatentRegression):
+    """Scores that are linear in the preprocessed data give coefficients on the variables themselves."""
+
+    def _set_coefficients(self, R: Matrix) -> None:
+        """R gives the scores: T = Xc R."""
+        pre = self.preprocessor_
+        self.scaled_coef_ = eq.implicit_coefficients(R, self.score_coefficients_)
+        W = self.scaled_coef_ / pre.divisor[:, None]
+        W, intercept = pre.chain.pull_back(W, self.y_mean_ - pre.origin @ W)
+        self.coef_: Matrix = self._shaped(W)
+        self.intercept_: Vector = self._shaped(intercept)
+
+    @property
+    def coef_units_(self) -> str:
+        """What `coef_` multiplies: X itself, unless a step is not linear."""
+        return self.preprocessor_.chain.units("linear")
+
+    def _predict(self, X: Matrix) -> Matrix:
+        if self._takes_missing:
+            return self._predict_from_scores(X)
+        return self.y_mean_ + self.preprocessor_.product(X, self.scaled_coef_)

@@ -1,0 +1,85 @@
+"""The mean and spread of every column, and if wanted their covariance, in one pass and without copying X."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import equations as eq
+from .._blocks import row_blocks
+from .._checks import ROUNDING, Names, refuse_bad_cells, refuse_empty_lines
+from ..equations.notation import Matrix, Vector
+
+
+class Moments(NamedTuple):
+    mean: Vector
+    sd: Vector
+    covariance: Matrix | None = None
+    observed: Matrix | None = None  # which cells are present, if any is missing
+
+    def varying(self, inherited_size: Vector | float = 0.0) -> Vector:
+        """Which columns vary by more than the rounding of their own values."""
+        size = np.maximum(np.abs(self.mean), inherited_size)
+        return self.sd > ROUNDING * size + 1e-290  # nearer to 0, floats start to lose digits
+
+
+def power_of_two(size: Vector) -> Vector:
+    """A divisor near `size` that changes no digit."""
+    return np.ldexp(0.5, np.frexp(size)[1])
+
+
+def rows_per_product(N: int) -> int:
+    """The fewest rows that make a block's (N, N) product worth adding up."""
+    return max(64, 5 * N)
+
+
+def moments(X: Matrix, names: Names = None, *, with_covariance: bool = False, allow_missing: bool = False) -> Moments:
+    """Moments over the observed cells. The covariance is left out when the data needs special care."""
+    with np.errstate(all="ignore"):
+        found = _one_pass(X, with_covariance)
+        size = np.abs(found.mean) + found.sd
+    # A bad cell, or a square out of range, shows in the sums; only then is the data searched.
+    if size.min() > 1e-100 and size.max() < 1e100:
+        return found
+    doubtful = ~((size > 1e-100) & (size < 1e100))
+    largest = np.zeros(X.shape[1])
+    for _, block in row_blocks(X):
+        largest[doubtful] = np.maximum(largest[doubtful], np.abs(block[:, doubtful]).max(axis=0))
+    if not np.isfinite(largest).all():
+        refuse_bad_cells(X, names, allow_missing=allow_missing)
+        return _over_observed_cells(X, names)
+    if largest.max() > 1e300:
+        raise ValueError(f"X holds {largest.max():.3g}, whose sums overflow. Use larger units, or remove that cell.")
+    if not largest.any():
+        return found
+    unit = power_of_two(np.where(largest > 0, largest, 1))
+    rescaled = _one_pass(X, False, unit)
+    return Moments(rescaled.mean * unit, rescaled.sd * unit)
+
+
+def _one_pass(X: Matrix, with_covariance: bool, unit: Vector | None = None) -> Moments:
+    """Shift by a rough mean first, or a large offset would swamp the squares; then correct for what it missed."""
+    M, N = X.shape
+    sample = np.asarray(X[:: max(1, M // 256, min(M // 16, N // 64))], dtype=float)
+    shift = eq.column_means(sample if unit is None else sample / unit)
+    second_moment = eq.covariance_matrix if with_covariance else eq.variances
+    miss, spread = np.zeros(N), np.zeros((N, N) if with_covariance else N)
+    for _, block in row_blocks(X, rows_per_product(N) if with_covariance else 8):
+        D = eq.center(block if unit is None else block / unit, shift)
+        miss += eq.column_means(D) * (len(D) / M)
+        spread += eq.block_share(second_moment(D), len(D), M)
+    sd = np.sqrt(eq.recentred_variances(spread.diagonal() if with_covariance else spread, miss, M))
+    return Moments(shift + miss, sd, eq.recentred_covariance(spread, miss, M) if with_covariance else None)
+
+
+def _over_observed_cells(X: Matrix, names: Names) -> Moments:
+    observed = ~np.isnan(X)
+    refuse_empty_lines(observed, names, columns=True)
+    filled = moments(np.where(observed, X, np.nanmean(X, axis=0, dtype=float)))
+    return Moments(
+        filled.mean, eq.observed_standard_deviations(filled.sd, observed.sum(axis=0), len(X)), None, observed
+    )
+
+
+def extremes(X: Matrix) -> Matrix:
+    """Two rows: each column's least and greatest observed value."""
+    return np.array([np.fmin.reduce(X, axis=0), np.fmax.reduce(X, axis=0)], dtype=float)

@@ -1,0 +1,125 @@
+"""Steps that work across each row, as spectra need. None has an inverse, and none takes missing cells."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .. import equations as eq
+from .._blocks import map_rows
+from .._checks import ROUNDING, check_between, check_whole, refuse_bad_cells
+from .._estimator import matched_rows
+from ..equations.notation import Matrix, Vector
+from .moments import power_of_two
+from .step import Chain, Step
+
+
+class RowScaling(Step):
+    linear = False
+    _fewest_rows = 1
+
+    def _check_rows(self, X: Matrix) -> None:
+        super()._check_rows(X)
+        for m in np.flatnonzero(map_rows(self._has_no_size, X)):
+            raise ValueError(
+                f"Row {m + 1} (index {m}) of X is flat, so {type(self).__name__} would divide by zero. Drop that row."
+            )
+
+    def _has_no_size(self, X: Matrix) -> Vector:
+        raise NotImplementedError
+
+    @staticmethod
+    def _near_one(X: Matrix) -> Matrix:
+        """The same rows, in units whose squares neither overflow nor underflow."""
+        return X / power_of_two(np.abs(X).max(axis=1, keepdims=True))
+
+
+@dataclass(eq=False, repr=False)
+class SNV(RowScaling):
+    """Standard normal variate: give each row mean 0 and variance 1, which undoes its own offset and gain."""
+
+    def _has_no_size(self, X: Matrix) -> Vector:
+        return np.ptp(X, axis=1) <= ROUNDING * np.abs(X[:, 0])
+
+    def _apply(self, X: Matrix) -> Matrix:
+        return eq.standard_normal_variate(self._near_one(X))
+
+
+@dataclass(eq=False, repr=False)
+class UnitLength(RowScaling):
+    """Give each row length 1, which undoes its own gain."""
+
+    def _has_no_size(self, X: Matrix) -> Vector:
+        return np.all(X == 0, axis=1)
+
+    def _apply(self, X: Matrix) -> Matrix:
+        return eq.unit_length(self._near_one(X))
+
+
+@dataclass(eq=False, repr=False)
+class SavitzkyGolay(Step):
+    """Smooth each row, or take its `derivative`, with polynomials of this `order` fitted to a moving `window`.
+
+    The columns must be evenly spaced, `spacing` apart.
+    """
+
+    window: int = 11
+    order: int = 2
+    derivative: int = 0
+    spacing: float = 1.0
+    _fewest_rows = 1
+
+    def _fit(self, X: Matrix, y: None) -> None:
+        window, order = check_whole(self.window, "window", 3), check_whole(self.order, "order", 0)
+        derivative, N = check_whole(self.derivative, "derivative", 0), X.shape[1]
+        if window % 2 == 0 or window > N:
+            raise ValueError(f"`window` is {window}. It must be odd, and no wider than the {N} feature(s) of X.")
+        if not derivative <= order < window:
+            raise ValueError(f"`order` is {order}. It must be from `derivative` ({derivative}) to {window - 1}.")
+        spacing = check_between(self.spacing, "spacing", high=np.inf)
+        self._check_rows(X)
+        self.weights_ = eq.savitzky_golay_weights(window, order, derivative) / spacing**derivative
+
+    def _apply(self, X: Matrix) -> Matrix:
+        return eq.moving_filter(X, self.weights_)
+
+    def _pull_back(self, W: Matrix) -> Matrix:
+        return np.column_stack([eq.transposed_filter(w, self.weights_) for w in W.T])
+
+
+@dataclass(eq=False, repr=False)
+class ProjectOut(Step):
+    """Learn the `n_components` largest shapes of clutter from `blanks`, and project them out of every row.
+
+    The blanks are raw spectra with no sample in them. They are not centred: their average is clutter too.
+    """
+
+    blanks: Any
+    n_components: int = 1
+    _fewest_rows = 1
+
+    def _blank_rows(self, names: Any, width: int) -> Matrix:
+        blanks = matched_rows(self.blanks, names, width, "ProjectOut", "`blanks`")
+        refuse_bad_cells(blanks, names, what="`blanks`", remedy="Drop that blank.")
+        return np.asarray(blanks, dtype=float)
+
+    def _after(self, earlier: Chain) -> Step:
+        blanks = self._blank_rows(earlier.names, earlier.width)
+        for step in earlier.steps:  # clutter adds to a spectrum, so a step's own offset is no part of it
+            blanks = step._transform(blanks) - (step._image_of_zero() if step.linear else 0)
+        return replace(self, blanks=blanks)
+
+    def _fit(self, X: Matrix, y: None) -> None:
+        self._check_rows(X)
+        h, blanks = check_whole(self.n_components, "n_components"), self._blank_rows(self._names, X.shape[1])
+        lam, P = eq.svd_eigenpairs(blanks / power_of_two(np.abs(blanks).max()), M=2)
+        rank = int((lam > ROUNDING**2 * max(blanks.shape) * lam[0]).sum())
+        if h > rank:
+            raise ValueError(f"ProjectOut was asked for {h} shapes, but `blanks` has rank {rank}. Give more blanks.")
+        self.shapes_ = P[:, :h] * eq.conventional_signs(P[:, :h])
+
+    def _apply(self, X: Matrix) -> Matrix:
+        return eq.project_out(X, self.shapes_)
+
+    def _pull_back(self, W: Matrix) -> Matrix:
+        return self._apply(W.T).T

@@ -1,0 +1,1 @@
+"""Routes from preprocessed data to components. Each chooses which equations to call, and on what."""
