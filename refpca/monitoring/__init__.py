@@ -1,0 +1,3 @@
+"""Does a new sample belong with the calibration set? T² and Q, with their limits."""
+
+from .monitor import Check, Monitor

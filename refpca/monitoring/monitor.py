@@ -1,0 +1,108 @@
+"""A PCA with limits for T² and Q."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import equations as eq
+from .._checks import ROUNDING, check_between, check_choice
+from .._display import Displayed, Summary
+from .._estimator import Estimator
+from ..equations.notation import Matrix, Vector
+from ..models.pca import PCA
+from . import q_limits, quantiles
+
+Q_METHODS = ("cross-validated", "jackson-mudholkar", "box")
+
+
+@dataclass(eq=False, repr=False)
+class Check(Displayed):
+    """Each row's `t2` and `q`, and the limits that they are held to."""
+
+    t2: Vector
+    q: Vector
+    t2_limit: float
+    q_limit: float
+
+    @property
+    def t2_exceeded(self) -> Vector:
+        """Which rows are of the usual kind but too far from the centre."""
+        return self.t2 > self.t2_limit
+
+    @property
+    def q_exceeded(self) -> Vector:
+        """Which rows hold something that the model has not seen."""
+        return self.q > self.q_limit
+
+    @property
+    def flagged(self) -> Vector:
+        """Which rows are past either limit."""
+        return self.t2_exceeded | self.q_exceeded
+
+    def _summary(self) -> Summary:
+        rows = [
+            ["", "limit", "rows past it"],
+            ["T2", f"{self.t2_limit:.5g}", str(self.t2_exceeded.sum())],
+            ["Q", f"{self.q_limit:.5g}", str(self.q_exceeded.sum())],
+        ]
+        return Summary(f"{self.flagged.sum():,} of {len(self.q):,} rows are past a limit", rows)
+
+
+@dataclass(eq=False, repr=False)
+class Monitor(Estimator):
+    """Fit a copy of the PCA `model` as `pca_`, and limits that a good sample stays under with this `confidence`.
+
+    A fit gives `t2_limit_` for new rows, `t2_calibration_limit_` for the rows of the fit, and `q_limit_`.
+
+    :param q_method: "cross-validated", "jackson-mudholkar" or "box". The last two trust the fit's own residuals, and
+        raise too many alarms unless the rows far outnumber the variables.
+    """
+
+    model: PCA
+    _: KW_ONLY
+    confidence: float = 0.95
+    q_method: str = "cross-validated"
+
+    def _fit(self, X: Matrix, y: None) -> None:
+        if not isinstance(self.model, PCA):
+            raise ValueError(f"Monitor needs a PCA, such as PCA(3), but it was given {self.model!r}.")
+        if not self.model.center:
+            raise ValueError("The T2 limits are for distances from the mean. Drop `center=False`.")
+        confidence = check_between(self.confidence, "confidence")
+        check_choice(self.q_method, "q_method", Q_METHODS)
+        self.pca_ = pca = self.model._fitted(X, None, self._names)
+        M, h = len(X), pca.n_components_
+        if h > M - 2:
+            raise ValueError(f"{h} components fit {M} rows exactly, so no limit can be set. Lower `n_components`.")
+        self.t2_limit_ = eq.new_row_t2_limit(M, h, quantiles.f(confidence, h, M - h))
+        self.t2_calibration_limit_ = eq.calibration_t2_limit(M, quantiles.beta(confidence, h / 2, (M - h - 1) / 2))
+        if self.q_method == "cross-validated":
+            limit = q_limits.cross_validated(pca, X, confidence)
+        else:
+            limit = q_limits.from_eigenvalues(self.q_method, pca, X, confidence)
+        # When the components leave nothing, Q is rounding error, and that must raise no alarm.
+        offset = (pca.mean_ / pca.scale_)[pca.preprocessor_.used]
+        self.q_limit_ = max(limit, 1e-20 * pca.total_variance_ + float(np.sum((ROUNDING * offset) ** 2)))
+
+    def check(self, X: Any, *, calibration: bool = False) -> Check:
+        """T² and Q of each row, against the limits for new rows or, with `calibration`, for the rows of the fit."""
+        rows = self._new_rows(X)
+        t2_limit = self.t2_calibration_limit_ if calibration else self.t2_limit_
+        return Check(self.pca_.t2(rows), self.pca_.q(rows), t2_limit, self.q_limit_)
+
+    @property
+    def _takes_missing(self) -> bool:
+        return self.model._takes_missing
+
+    def _report(self) -> None:
+        self.pca_._report()
+
+    def _fit_summary(self) -> Summary:
+        limits = {
+            "T2, new rows": self.t2_limit_,
+            "T2, calibration rows": self.t2_calibration_limit_,
+            "Q": self.q_limit_,
+        }
+        rows = [[name, f"{limit:.5g}"] for name, limit in limits.items()]
+        return Summary(self._call(), [["", f"{100 * self.confidence:g}% limit"], *rows])

@@ -1,0 +1,54 @@
+"""Three ways to a limit for Q."""
+
+import numpy as np
+
+from .. import equations as eq
+from ..equations.notation import Matrix, Vector
+from ..models.pca import PCA
+from ..validation.resampling import log_rank_loss, refit
+from ..validation.splits import make_folds, repeated_rows
+from . import quantiles
+
+
+def cross_validated(pca: PCA, X: Matrix, confidence: float) -> float:
+    """From the Q of rows that each fit did not see. The fit's own residuals are too small when rows are few."""
+    groups = repeated_rows(X)  # a row's own copy would vouch for it
+    count = int(groups.max()) + 1
+    folds, held_out, reduced = make_folds(min(count, 20 if count < 200 else 10), len(X), groups=groups), [], 0
+    for train, test in folds:
+        fitted = refit(pca, X, None, train)
+        reduced += fitted is None or fitted.n_components_ < pca.n_components_
+        held_out.append((fitted or pca).q(X[test]))
+    log_rank_loss(reduced, len(folds), "folds")
+    Q = np.concatenate(held_out)
+    if np.ptp(Q) <= 1e-3 * Q.max():
+        return float(Q.max())
+    g, dof = eq.matched_chi_squared(1.0, float(np.var(Q / Q.mean(), ddof=1)))
+    # Enough rows need no distribution. Nor does any chi-squared fit with dof < 1: that comes from a few wild rows.
+    if len(Q) * (1 - confidence) >= 20 or dof < 1:
+        return float(np.quantile(Q, confidence, method="weibull"))
+    return float(Q.mean()) * g * quantiles.chi_squared(confidence, dof)
+
+
+def box(theta: Vector, confidence: float) -> float:
+    g, dof = eq.matched_chi_squared(theta[0], 2 * theta[1])
+    return float(g * quantiles.chi_squared(confidence, dof))
+
+
+def jackson_mudholkar(theta: Vector, confidence: float) -> float:
+    with np.errstate(invalid="ignore"):
+        limit = eq.jackson_mudholkar_limit(theta, quantiles.normal(confidence))
+    if not np.isfinite(limit):
+        raise ValueError('The Jackson-Mudholkar formula has no value for these residuals. Use `q_method="box"`.')
+    return limit
+
+
+def from_eigenvalues(method: str, pca: PCA, X: Matrix, confidence: float) -> float:
+    """The discarded eigenvalues are those of the residuals' covariance, and a trace gives the sum of their powers."""
+    E = pca._by_row(X, lambda Xc, T, E: E)
+    total = float(eq.variances(E).sum())
+    if total == 0:
+        return 0.0
+    C = (eq.covariance_matrix(E) if len(E) >= E.shape[1] else eq.gram_matrix(E)) / total
+    theta = np.array([np.trace(C), np.vdot(C, C), np.vdot(C @ C, C)])
+    return total * (box if method == "box" else jackson_mudholkar)(theta, confidence)

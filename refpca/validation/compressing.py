@@ -1,0 +1,48 @@
+"""Compression: what keeping fewer components saves, and what it costs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import equations as eq
+from .._blocks import slices
+from .._checks import refuse_bad_cells
+from .._display import Displayed, Summary
+from ..equations.notation import Vector
+from ..models.pca import PCA
+
+
+@dataclass(eq=False, repr=False)
+class Compression(Displayed):
+    """For each number of `components`: how many numbers are `stored`, of the `original` count, and a cell's `rmse`."""
+
+    components: Vector
+    stored: Vector
+    original: int
+    rmse: Vector
+    units: str
+
+    def _summary(self) -> Summary:
+        columns = zip(self.components, self.stored, self.rmse)
+        rows = [[str(h), f"{stored:,}", f"{stored / self.original:.1%}", f"{rmse:.4g}"] for h, stored, rmse in columns]
+        header = ["components", "numbers stored", "of the original", "RMS error"]
+        return Summary(f"Compression of {self.original:,} numbers", [header, *rows], f"Errors are in {self.units}.")
+
+
+def compression(pca: PCA, X: Any) -> Compression:
+    """Stored size against error for X, with the first 1, 2, ..., h components of a fitted PCA."""
+    rows = pca._new_rows(X)
+    refuse_bad_cells(rows, pca._names, remedy="Fill it first.")
+    chain, T = pca.preprocessor_.chain, pca._scores(rows)
+    shapes = chain.invert(pca.loadings_.T * pca.scale_) - chain.invert(np.zeros((1, len(pca.scale_))))
+    original = chain.invert(chain.apply(rows)) if chain.last_without("invertible") else rows
+    mean, squares = chain.invert(pca.mean_[None]), np.zeros(len(shapes))
+    for block in slices(*original.shape):
+        E = eq.center(np.asarray(original[block], dtype=float), mean)
+        for a, shape in enumerate(shapes):
+            E = eq.deflate(E, T[block, a], shape)
+            squares[a] += np.vdot(E, E)
+    h, (M, N) = np.arange(1, len(shapes) + 1), original.shape
+    stored = eq.stored_numbers(M, N, h)
+    return Compression(h, stored, M * N, np.sqrt(squares / (M * N)), pca.reconstruction_units_)

@@ -1,0 +1,152 @@
+"""What `bootstrap` returns. An interval is a pair (low, high); docs/validation.md says what each one covers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._blocks import map_rows
+from .._checks import check_between, check_choice
+from .._display import Displayed, Summary
+from .._names import component_names
+from ..equations.notation import Matrix, Vector
+from ..models.classifier import Classifier
+from ..models.pca import PCA
+from .cross_validation import overall_rmse
+from .resampling import rank_note
+
+
+def _middle(samples: Matrix, confidence: float) -> Matrix:
+    """The ends of the middle `confidence` of the samples, which lie along the first axis."""
+    tail = (1 - check_between(confidence, "confidence")) / 2
+    quantile = np.nanquantile if np.isnan(samples).any() else np.quantile
+    return quantile(samples, [tail, 1 - tail], axis=0, method="weibull")  # the others run narrow on few samples
+
+
+@dataclass(eq=False, repr=False)
+class Ensemble(Displayed):
+    """`model` is the fit to all the rows, and `models` those to the resamples, of which `reduced` lost rank."""
+
+    model: Any
+    models: list[Any]
+    reduced: int
+
+    def _average(self, X: Any) -> Matrix:
+        rows = self.model._new_rows(X)
+        return sum((self._output(self.model, member, rows) for member in self.models), np.zeros(1)) / len(self.models)
+
+    @staticmethod
+    def _output(full: Any, member: Any, X: Matrix) -> Matrix:
+        return member._predict(X)
+
+    def _headed(self, error: str) -> Summary:
+        title = f"Bootstrap of {self.model._call()}: {len(self.models)} resamples, out-of-bag {error}"
+        return Summary(title, note=rank_note(self.reduced, len(self.models), "resamples"))
+
+
+@dataclass(eq=False, repr=False)
+class RegressionEnsemble(Ensemble):
+    """The bootstrap of a regression. `oob_residuals` are each row's errors under the models that never saw it."""
+
+    oob_residuals: Matrix
+
+    def predict(self, X: Any) -> Matrix:
+        """The average model's prediction."""
+        return self.model._shaped(self._average(X))
+
+    @property
+    def oob_rmse(self) -> float:
+        """The out-of-bag error, over all responses together."""
+        return overall_rmse(self.oob_residuals, 0)
+
+    @property
+    def coefs(self) -> Matrix:
+        """Each resample's coefficients."""
+        if not hasattr(self.model, "coef_"):
+            raise AttributeError(f"{type(self.model).__name__} has no coefficients. Use prediction_interval.")
+        if any(member.coef_.shape != self.model.coef_.shape for member in self.models):
+            raise ValueError(
+                "The resamples' coefficients are on different columns. Put the filter after the row scaling."
+            )
+        return np.array([member.coef_ for member in self.models])
+
+    @property
+    def coef_(self) -> Matrix:
+        """The average model's coefficients."""
+        return self.coefs.mean(axis=0)
+
+    @property
+    def intercept_(self) -> Vector:
+        """The average model's intercept."""
+        return np.mean([member.intercept_ for member in self.models], axis=0)
+
+    def coef_interval(self, confidence: float = 0.95) -> Matrix:
+        """For each coefficient that this model would find on unlimited data."""
+        return _middle(self.coefs, confidence)
+
+    def prediction_interval(self, X: Any, confidence: float = 0.95, covers: str = "measurement") -> Matrix:
+        """For a new "measurement" of each row, noise included, or for the "mean": this model's on unlimited data."""
+        check_choice(covers, "covers", ("measurement", "mean"))
+        predicted = self.predict(X)
+        if covers == "measurement":
+            return predicted + _middle(self.oob_residuals, confidence)[:, None]
+
+        def of_block(rows: Matrix) -> Matrix:
+            return _middle(np.array([member.predict(rows) for member in self.models]), confidence).swapaxes(0, 1)
+
+        return map_rows(of_block, self.model._new_rows(X)).swapaxes(0, 1)
+
+    def _summary(self) -> Summary:
+        return self._headed(f"RMSE {self.oob_rmse:.4g}")
+
+
+@dataclass(eq=False, repr=False)
+class ClassifierEnsemble(Ensemble):
+    """The bootstrap of a Classifier. `oob_error` is the share of rows that the models that never saw them get wrong."""
+
+    oob_error: float
+
+    @staticmethod
+    def _output(full: Classifier, member: Classifier, X: Matrix) -> Matrix:
+        probabilities = np.zeros((len(X), len(full.classes_)))  # a resample may lack a class
+        probabilities[:, np.searchsorted(full.classes_, member.classes_)] = member.predict_proba(X)
+        return probabilities
+
+    def predict_proba(self, X: Any) -> Matrix:
+        """The models' average probability of each of `model.classes_`."""
+        return self._average(X)
+
+    def predict(self, X: Any) -> Vector:
+        """The class that is most probable on average."""
+        return self.model.classes_[self._average(X).argmax(axis=1)]
+
+    def _summary(self) -> Summary:
+        return self._headed(f"error rate {self.oob_error:.1%}")
+
+
+@dataclass(eq=False, repr=False)
+class PCAEnsemble(Displayed):
+    """The bootstrap of a PCA: `eigenvalues` (B, h) and `loadings` (B, N, h), matched to `model` in order and sign.
+
+    In the `reduced` resamples that lack a component, its eigenvalue is 0 and its loadings are NaN.
+    """
+
+    model: PCA
+    eigenvalues: Matrix
+    loadings: Matrix
+    reduced: int
+
+    def eigenvalue_interval(self, confidence: float = 0.95) -> Matrix:
+        """For each eigenvalue of the population that the rows were drawn from."""
+        return _middle(self.eigenvalues, confidence)
+
+    def loading_interval(self, confidence: float = 0.95) -> Matrix:
+        """For each of that population's loadings, one at a time."""
+        return _middle(self.loadings, confidence)
+
+    def _summary(self) -> Summary:
+        B, h = self.eigenvalues.shape
+        columns = zip(component_names(h), self.model.eigenvalues_, *self.eigenvalue_interval())
+        rows = [[name, *(f"{value:.5g}" for value in values)] for name, *values in columns]
+        title = f"Bootstrap of {self.model._call()}: {B} resamples"
+        return Summary(title, [["", "eigenvalue", "2.5%", "97.5%"], *rows], rank_note(self.reduced, B, "resamples"))
