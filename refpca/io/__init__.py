@@ -1,0 +1,1 @@
+"""Tables and saved models, in and out."""
