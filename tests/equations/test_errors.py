@@ -1,0 +1,40 @@
+import numpy as np
+from hypothesis import given
+from scipy import special, stats
+from sklearn import metrics
+
+from refpca import equations as eq
+from tests.equations.drawn import matrices
+
+
+@given(matrices())
+def test_rmse_and_r_squared(d):
+    """RMSE and R² equal scikit-learn's."""
+    guess = d.X + d.random.normal(size=d.X.shape) * d.X.std(axis=0)
+    d.close(eq.rmse(d.X, guess), metrics.root_mean_squared_error(d.X, guess, multioutput="raw_values"))
+    d.close(1 - eq.r_squared(d.X, guess), 1 - metrics.r2_score(d.X, guess, multioutput="raw_values"), size=10)
+
+
+@given(matrices(least_columns=3))
+def test_left_out(d):
+    """The shortcut equals fitting the scores again without each cell."""
+    P, x = d.P[:, :1], d.new[0]
+    leverage = (P**2).sum(axis=1)
+    want = [x[n] - P[n] @ np.linalg.lstsq(np.delete(P, n, 0), np.delete(x, n), rcond=None)[0] for n in range(d.N)]
+    d.close(eq.left_out_residuals(x - P @ (P.T @ x), leverage), want, size=np.abs(x).max() / (1 - leverage.max()) ** 2)
+
+
+@given(matrices())
+def test_broken_stick(d):
+    """The shares are the mean lengths of the sorted pieces of sticks broken at random."""
+    pieces = np.sort(d.random.dirichlet(np.ones(d.N), 10_000), axis=1)[:, ::-1]
+    assert np.abs(eq.broken_stick(d.N) - pieces.mean(axis=0)).max() < 5 * 0.15 / np.sqrt(10_000)
+
+
+@given(matrices(tall=True, worst=30))
+def test_discriminant(d):
+    """The probabilities are those of Bayes' rule for normal classes with one covariance."""
+    means, priors = d.X[:3], np.array([0.2, 0.3, 0.5])
+    W, bias = eq.discriminant(means, d.C, priors)
+    log_odds = np.log(priors) + np.transpose([stats.multivariate_normal(mean, d.C).logpdf(d.X) for mean in means])
+    d.close(eq.class_probabilities(d.X @ W + bias), special.softmax(log_odds, axis=1), power=4)
