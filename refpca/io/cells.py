@@ -14,7 +14,7 @@ SWAP_MARKS = "".join(map(chr, range(128))).translate(str.maketrans(",.", ".,"))
 
 # A number that someone has formatted: 1,234.5 or 12% or $5 or <0.1 or 1.5 mg.
 _FORMATTED = re.compile(
-    r"[-+<>~≤≥$€£( ]*(?:(?:\d{1,3}(?:[,.'’\s]\d{3})+(?:[.,]\d+)?|\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*[%$€£)*]?"
+    r"[-+<>~≤≥$€£( ]*(?:(?:\d{1,3}(?:[,.'’\s]\d{3})+(?:[.,]\d+)?|\d*[.,]?\d+(?:[eEdD][-+]?\d+)?)\s*[%$€£)*]?"
     r"|\d+[.,]\d+ ?[^\W\d]\D{0,7})"
 )
 
@@ -26,6 +26,10 @@ class Spelling:
     decimal: str = "."
     missing: frozenset[str] = MISSING
 
+    def __post_init__(self) -> None:
+        # A code such as -999 is missing however it is written.
+        self.codes = {float(cell.replace(",", ".")) for cell in self.missing if re.fullmatch(r"-?\d+[.,]?\d*", cell)}
+
     def number(self, cell: str) -> float | None:
         """The cell's value: NaN if it is missing, None if it is a word."""
         cell = cell.strip()
@@ -36,9 +40,10 @@ class Spelling:
         if self.decimal != ".":
             cell = cell.translate(SWAP_MARKS) if self.decimal == "," else cell.replace(",", ".")
         try:
-            return float(cell.replace("\N{MINUS SIGN}", "-"))
+            value = float(cell.replace("\N{MINUS SIGN}", "-"))
         except ValueError:
             return None
+        return math.nan if value in self.codes else value
 
     def is_number(self, cell: str) -> bool:
         value = self.number(cell)
@@ -50,7 +55,8 @@ class Spelling:
     def is_text(self, column: Iterable[str]) -> bool:
         """Whether a column is one of words, rather than one of numbers with some bad cells."""
         numbers, words = [], []
-        for cell in column:
+        filled = [cell for cell in column if cell not in self.missing]
+        for cell in filled[:: 1 + len(filled) // 2_000]:
             value = self.number(cell)
             if value is None and not _FORMATTED.fullmatch(cell.strip()):
                 words.append(cell)

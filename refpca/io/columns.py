@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from refpca._names import default_names, find_columns
-from refpca.io.header import is_even, is_ordered
+from refpca._names import default_names, find_columns, listing
+from refpca.io.header import is_counter, is_even, is_ordered
 from refpca.io.layout import unescaped
 from refpca.io.lines import quoted
 from refpca.io.marks import EITHER_MARK
@@ -64,6 +64,12 @@ def choose(
     table = Table(_variables(grid, chosen, names))
     table.columns = [names[n] for n in chosen] if grid.names else None
     table.unnamed_columns = None if grid.names else [names[n] for n in chosen]
+    if (
+        len(grid.lines) > 4
+        and not grid.own
+        and np.array_equal(table.values[:, 0], np.arange(len(table)) + (table.values[0, 0] == 1))
+    ):
+        table.notes.append(f"variable {names[chosen[0]]!r} only counts the rows")
     for n in sorted(labelled):
         table.labels[names[n] if names[n] not in table.labels else f"{names[n]} (column {n + 1})"] = _label(grid, n)
     if index is not None:
@@ -72,12 +78,12 @@ def choose(
     return table
 
 
-def transposed(grid: Grid, row_names: str | bool | None) -> tuple[Grid, list[str] | None]:
+def transposed(grid: Grid, row_names: str | bool | None, notes: list[str]) -> tuple[Grid, list[str] | None]:
     """A grid with a row for each numeric column, and those columns' names. The first column may name the variables."""
     index = row_names_position(grid, row_names)
     names = names_of(grid.names, grid.numbers.shape[1])
     if index is None and row_names is None and not _is_label(grid, 0) and not _is_blank(grid, 0):
-        first = _variables(grid, [0], names)[:, 0]
+        first = _variables(grid, [0], names, turning=True)[:, 0]
         if is_even(first) and len(first) > 3:
             index = 0
         elif is_ordered(first):
@@ -85,8 +91,10 @@ def transposed(grid: Grid, row_names: str | bool | None) -> tuple[Grid, list[str
                 f"its first column, {names[0]!r}, could be wavelengths or a sample. "
                 "Say which with `row_names=True` or `row_names=False`."
             )
-    samples = [n for n in range(len(names)) if n != index and not _is_blank(grid, n) and not _is_label(grid, n)]
-    turned = Grid(_variables(grid, samples, names).T, None if index is None else _words(grid, index))
+    words = {n for n in grid.text if n != index and _is_label(grid, n)}
+    samples = [n for n in range(len(names)) if n != index and n not in words and not _is_blank(grid, n)]
+    notes.append("transposed" + (f", without the text columns {listing(names[n] for n in words)}" if words else ""))
+    turned = Grid(_variables(grid, samples, names, turning=True).T, None if index is None else _words(grid, index))
     return turned, [names[n] for n in samples] if grid.names else None
 
 
@@ -98,9 +106,8 @@ def _is_blank(grid: Grid, n: int) -> bool:
 def _is_label(grid: Grid, n: int) -> bool:
     if n not in grid.text:
         return False
-    return (
-        grid.own or bool(grid.names and grid.names[n].startswith("Unnamed: 0")) or grid.spelling.is_text(grid.text[n])
-    )
+    is_index = grid.names is not None and INDEX_NAME.fullmatch(name := grid.names[n])
+    return grid.own or bool(is_index and (name or is_counter(grid.text[n]))) or grid.spelling.is_text(grid.text[n])
 
 
 def _words(grid: Grid, n: int) -> list[str]:
@@ -117,28 +124,28 @@ def _label(grid: Grid, n: int) -> np.ndarray:
     return np.array([grid.spelling.number(cell) for cell in grid.text[n]], dtype=float)
 
 
-def _variables(grid: Grid, chosen: list[int], names: list[str]) -> np.ndarray:
+def _variables(grid: Grid, chosen: list[int], names: list[str], turning: bool = False) -> np.ndarray:
     for n in chosen:
-        if n in grid.faults:
-            raise _bad_cell(grid, names[n], *grid.faults[n])
+        fault = grid.faults.get(n)
         if n in grid.text:
             numbers = [grid.spelling.number(cell) for cell in grid.text[n]]
-            if None in numbers:
-                row = numbers.index(None)
-                raise _bad_cell(grid, names[n], grid.lines[row], grid.text[n][row])
-            grid.numbers[:, n] = numbers
+            fault = next(((grid.lines[m], grid.text[n][m]) for m, value in enumerate(numbers) if value is None), None)
+            grid.numbers[:, n] = np.array(numbers, dtype=float)
+        if fault:
+            other = f' If the column is not a variable, pass `label="{names[n]}"` or `exclude="{names[n]}"`.'
+            other = ("" if turning else other) + ("" if n else " If it names the rows, pass `row_names=True`.")
+            raise ValueError(_bad_cell(grid, names[n], *fault) + other)
     return grid.numbers if chosen == list(range(len(names))) else np.asarray(grid.numbers).take(chosen, axis=1)
 
 
-def _bad_cell(grid: Grid, name: str, line: int, cell: str) -> ValueError:
+def _bad_cell(grid: Grid, name: str, line: int, cell: str) -> str:
     if EITHER_MARK.is_number(cell):
         mark = "," if "," in cell else "."
         remedy = f'Use one decimal mark and no thousands separators; if the mark is {mark!r}, pass `decimal="{mark}"`'
     elif line == grid.lines[-1]:
         remedy = "Correct it, or pass `skip_footer=1` if the line is a footer"
     else:
-        remedy = f'Correct it, or pass `missing="{cell.strip()[:40]}"` if it stands for a missing value'
-    return ValueError(
-        f"line {line} has {quoted(cell)} in column {name!r}, which is not a number. {remedy}. "
-        f'If the column is not a variable, pass `label="{name}"` or `exclude="{name}"`.'
-    )
+        remedy = f'Write a plain number, or pass `missing="{cell.strip()[:40]}"` if it stands for a missing value'
+    if line == grid.lines[0]:
+        remedy += f". If the table starts lower down, pass `skip_rows={line}` or more"
+    return f"line {line} has {quoted(cell)} in column {name!r}, which is not a number. {remedy}."

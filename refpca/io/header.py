@@ -1,6 +1,7 @@
 """Telling a header from a first sample."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -27,19 +28,20 @@ def is_header(row: list[str], below: list[list[str]], spelling: Spelling) -> boo
         apart = known.any() and (((size > 5 * abs(data)) | ~known).all() or ((5 * size < abs(data)) | ~known).all())
         whole = (top % 1 == 0).all() and 2 * (data[known] % 1 != 0).sum() > known.sum()
         ordered, even = is_ordered(top), is_even(top) and not is_even(data[0])
+        close = ordered and (top % 1 == 0).all() and _is_narrow(top) and not all(map(_is_narrow, data))  # 2019, 2020
     unlike = apart or whole
     # A name over names: empty, or without the digits that s1, s2 or dates all have.
     unnamed = not row[0].strip() and all(map(str.strip, columns[0])) and (pairs[0][2] or is_counter(columns[0]))
     named = any(text and _has_digit(*column) and not _has_digit(cell) and cell for cell, column, text in pairs)
+    named = named or row[0].strip().casefold() in {"sample", "name", "id"} - {columns[0][0].strip().casefold()}
 
     if (unnamed and pairs[0][2]) or (ordered and (unnamed or (words or named) and (unlike or even))):
         return True
     if even and unlike and len(top) >= 5:
         return True
     counts = len(top) > 2 and (top == np.arange(len(top))).all()
-    years = ordered and ((top % 1 == 0) & (abs(top - 2000) < 100)).all() and not (abs(data[0] - 2000) < 100).all()
-    doubt = len(top) > 1 and (apart or (whole and ordered) or (even and len(top) > 3))
-    return None if words or named or unnamed or counts or years or doubt else False
+    doubt = len(top) > 1 and (apart or close or (whole and ordered) or (even and len(top) > 3))
+    return None if words or named or unnamed or counts or doubt else False
 
 
 def is_ordered(numbers: np.ndarray) -> bool:
@@ -55,9 +57,13 @@ def is_even(numbers: np.ndarray) -> bool:
     return bool((abs(np.diff(steps)) <= 0.15 * steps[1:]).all())
 
 
-def is_counter(column: tuple[str, ...]) -> bool:
+def is_counter(column: Sequence[str]) -> bool:
     """0, 1, 2, ... or 1, 2, 3, ..."""
     return any(all(cell.strip() == str(n) for n, cell in enumerate(column, first)) for first in (0, 1))
+
+
+def _is_narrow(numbers: np.ndarray) -> bool:
+    return bool(10 * np.ptp(numbers) < abs(numbers).min())
 
 
 def _has_digit(*cells: str) -> bool:

@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 
 from refpca.io.cells import Spelling
 from refpca.io.header import is_counter, is_header
-from refpca.io.lines import Line, quoted, split
+from refpca.io.lines import OWN_CORNER, Line, quoted, split
 from refpca.io.marks import EITHER_MARK, guess_decimal, guess_delimiter, guess_width
 from refpca.io.table import counted
-
-OWN_CORNER = '" ",'  # write_table begins so. In its files, text is quoted and nothing needs guessing.
 
 
 @dataclass
@@ -22,11 +20,16 @@ class Layout:
     start: int = 0  # how many lines lie above the first sample
     names: list[str] | None = None
     text: set[int] = field(default_factory=set)  # columns that are not plainly numbers
+    starts_with_text: bool = False
     own: bool = False
     notes: list[str] = field(default_factory=list)
 
     def fits(self, row: list[str]) -> bool:
         return len(row) >= self.needed and not "".join(row[self.width :]).strip()
+
+    def lacks_corner(self, row: list[str]) -> bool:
+        """One cell short, as R writes the header over row names."""
+        return _last_filled(row) == self.needed - 1 and len(row) < self.width
 
     def padded(self, row: list[str]) -> list[str]:
         return row[: self.width] + [""] * (self.width - len(row))
@@ -43,11 +46,11 @@ class Layout:
         row = split(line, self.delimiter)
         if self.own or self.needed == 1 or any(map(EITHER_MARK.is_number, row)) or not self.spelling.is_word(row[0]):
             return False
-        is_name = 0 in self.text and (self.needed == 2 or re.fullmatch(r"\w[\w.-]*", row[0].strip()))
+        is_name = self.starts_with_text and (self.needed == 2 or re.fullmatch(r"\w[\w.-]*", row[0].strip()))
         return not self.fits(row) or not (is_name or "".join(row[1:]).strip())
 
 
-def own_layout(lines: list[Line]) -> Layout | None:
+def own_layout(lines: list[Line], missing: frozenset[str]) -> Layout | None:
     """The layout of a file from write_table, or None for any other file."""
     if not lines[0][1].startswith(OWN_CORNER):
         return None
@@ -56,8 +59,8 @@ def own_layout(lines: list[Line]) -> Layout | None:
         first = next(csv.reader([text for _, text in lines[1:2]], quoting=csv.QUOTE_NONNUMERIC), [])
     except (ValueError, csv.Error):
         return None
-    text = {n for n, cell in enumerate(first) if cell and isinstance(cell, str) or cell == ""}
-    return Layout(",", Spelling(), len(names), len(names), 1, names, text | {0}, own=True)
+    text = {n for n, cell in enumerate(first) if isinstance(cell, str)}
+    return Layout(",", Spelling(".", missing), len(names), len(names), 1, names, text | {0}, own=True)
 
 
 def unescaped(cell: str) -> str:
@@ -87,6 +90,12 @@ def guess_layout(
         _take_names(lines, rows, layout, top, sure=header is True)
     elif find_title:
         top = _first_sample(lines, rows, layout, top)
+    for (number, text), row in zip(lines[:top], rows):
+        if 2 * sum(map(EITHER_MARK.is_number, row)) > max(2, len(row) - row.count("")) and not text.startswith("#"):
+            raise ValueError(
+                f"line {number}, {quoted(text)}, holds numbers, but the table seems to start at line {lines[top][0]}. "
+                f"Correct it, or pass `skip_rows={lines[top][0] - 1}` to leave out all that lies above."
+            )
     if top:
         layout.notes.append(f"skipped {counted(top, 'title line')} from {quoted(lines[0][1])}")
     layout.start = top + has_header
@@ -96,6 +105,7 @@ def guess_layout(
     for n, column in enumerate(zip(*map(layout.padded, body.values()))):
         if any(map(layout.spelling.is_word, column)) or not any(map(layout.spelling.is_number, column)):
             layout.text.add(n)
+    layout.starts_with_text = layout.spelling.is_text(row[0] for row in body.values())
     return layout
 
 
@@ -112,7 +122,7 @@ def _first_full_row(lines: list[Line], rows: list[list[str]], layout: Layout, be
         comment = lines[n][1].startswith("# ") and (layout.delimiter == " " or len(row) != layout.width)
         if layout.fits(row) and 2 * filled > layout.needed and not comment:
             return n
-        if filled == len(row) == layout.needed - 1 and over_numbers and not comment:  # R leaves out the corner
+        if layout.lacks_corner(row) and filled == layout.needed - 1 and over_numbers and not comment:
             return n
     return begin
 
@@ -127,39 +137,52 @@ def _settle_header(
     """Where the table starts, and whether with a header."""
 
     def verdict(n: int) -> bool | None:
-        corner = [""] if len(rows[n]) == layout.needed - 1 else []
+        corner = [""] if layout.lacks_corner(rows[n]) else []
         return is_header(layout.padded(corner + rows[n]), _below(rows, layout, n), layout.spelling)
 
     if header is not None:
         return top, header
     found = verdict(top)
-    if found is None or (not found and not layout.fits(rows[top])):
-        if not layout.fits(rows[top]) and not lines[top][1].startswith('"'):
-            raise layout.misfit(lines[top], f"pass `skip_rows={lines[top][0]}` for a title, `header=True` for names")
-        raise ValueError(
-            f"line {lines[top][0]}, {quoted(lines[top][1])}, could be column names or the first sample. "
-            "Say which with `header=True` or `header=False`."
-        )
-    while found and (second := _first_full_row(lines, rows, layout, top + 1)) < len(rows) - 1 and verdict(second):
-        number = lines[second][0]
-        if not find_title or number == lines[second - 1][0] + 1:  # an empty line sets a title apart
+    while (second := _first_full_row(lines, rows, layout, top + 1)) < len(rows) - 1:
+        number, again = lines[second][0], verdict(second)
+        set_apart = _has_gap(lines, top, second) and not _has_gap(lines, second, second + 1)
+        if find_title and again and set_apart:
+            top, found = second, again
+            continue
+        like_title = set_apart or layout.delimiter == " " or layout.lacks_corner(rows[top])
+        if found and (again or (again is None and like_title)):
             raise ValueError(
                 f"lines {lines[top][0]} and {number} ({quoted(lines[second][1])}) both look like headers. Delete a "
                 f"row of units, or pass `skip_rows={number - 1}` to take the names from line {number}, "
                 "or `header=True` if that line is a sample."
             )
-        top = second
+        break
+    number, text = lines[top]
+    if not found and not layout.fits(rows[top]) and not text.startswith('"'):
+        raise layout.misfit(lines[top], f"pass `skip_rows={number}` for a title, or `header=True` for names")
+    if found is None or not (found or layout.fits(rows[top])):
+        raise ValueError(
+            f"line {number}, {quoted(text)}, could be column names or the first sample. "
+            f"Say which with `header=True` or `header=False`, or leave it out with `skip_rows={number}`."
+        )
     return top, found
+
+
+def _has_gap(lines: list[Line], upper: int, lower: int) -> bool:
+    """Whether an empty line lies between two lines, as it often does under a title."""
+    return lines[lower][0] - lines[upper][0] > sum(1 + text.count("\n", 0, -1) for _, text in lines[upper:lower])
 
 
 def _take_names(lines: list[Line], rows: list[list[str]], layout: Layout, top: int, sure: bool) -> None:
     names = [name.strip() for name in rows[top]]
     names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes it
     number, text = lines[top]
-    if len(names) == layout.needed - 1:
+    if layout.lacks_corner(names):
         first = tuple(row[0] for row in _below(rows, layout, top))
-        like_r = text.startswith('"') and lines[min(top + 1, len(lines) - 1)][1].startswith('"')
-        if not (sure or like_r or layout.spelling.is_text(first) or (len(names) > 1 and is_counter(first))):
+        like_r = all(line.startswith('"') for _, line in lines[top : top + 2])
+        words = len(names) > 1 and not any(map(EITHER_MARK.is_number, names))
+        over_names = words and (layout.spelling.is_text(first) or is_counter(first))
+        if not (sure or like_r or (over_names and first and not _has_gap(lines, top, top + 1))):
             remedy = f"pass `header=True` if the first column is row names, or `skip_rows={number}` for a title"
             raise layout.misfit(lines[top], remedy)
         names.insert(0, "")

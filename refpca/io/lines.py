@@ -13,6 +13,7 @@ from typing import IO, Any
 Source = str | os.PathLike[str] | IO[Any]
 Line = tuple[int, str]  # its number in the file, and its text
 
+OWN_CORNER = '" ",'  # write_table begins so. In its files, text is quoted and nothing needs guessing.
 _OPEN_QUOTE = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*\Z')
 _CLOSING_QUOTE = re.compile(r'[^"]*(?:""[^"]*)*"(?![^\s,;|])')
 
@@ -36,7 +37,7 @@ def opened(source: Source, encoding: str) -> Iterator[IO[str]]:
 
 
 def numbered_lines(file: IO[str], skip: int) -> Iterator[Line]:
-    """The lines that hold something. A line break inside quotes does not end a line."""
+    """The lines that hold more than separators and dashes. A line break inside quotes does not end a line."""
     number = 0
     lines = enumerate(file, 1)
     try:
@@ -49,7 +50,7 @@ def numbered_lines(file: IO[str], skip: int) -> Iterator[Line]:
                 continue
             if '"' in text and text.count('"') % 2 and _OPEN_QUOTE.search(text):
                 text += _rest_of_quote(lines, number)
-            if text.lstrip(' \t\r\n,;"\x1a\xa0'):
+            if text.lstrip(' \t\r\n,;|-"\x1a\xa0') or (number == 1 and text.startswith(OWN_CORNER)):
                 yield number, text
     except UnicodeDecodeError as error:
         line = number + 1 + error.object.count(b"\n", 0, error.start)

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from refpca.io.cells import Spelling
-from refpca.io.lines import Line, split
+from refpca.io.lines import Line, quoted, split
 
 EITHER_MARK = Spelling(decimal=".,")
-_UNSPLIT = re.compile(r"\d[,;\t]|[,;\t] *[-.\d]|(?:^| )[-\d.]+ +[-\d.]+$")  # numbers left in one cell
+_UNSPLIT = re.compile(r"\d[,;\t]|[,;\t] *[-.\d]|(?:^| )[-\d.][-+\d.eE]* +[-\d.]+$")  # numbers left in one cell
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -19,8 +19,13 @@ def guess_delimiter(lines: list[Line]) -> str:
     if not best:
         return max(",;\t", key=lines[-1][1].count)
     delimiter = next(mark for mark, score in scores.items() if 2 * score > best)
+    if delimiter == "," and scores[" "] >= scores[","] > 5 * len(probe):
+        raise ValueError(
+            f"in line {probe[-1][0]}, {quoted(probe[-1][1])}, commas may separate cells or mark decimals. "
+            'Say which with `delimiter=","` or `delimiter=" "`.'
+        )
     if delimiter == "\t":  # are tabs repeated to line the columns up?
-        rows = [row for line in lines if _score(line, "\t") and len(row := split(line, "\t")) > 1]
+        rows = [row for line in lines if len(row := line[1].rstrip("\r\n").split("\t")) > 1]
         filled = [len(row) - row.count("") for row in rows]
         aligned = len(set(filled)) == 1 and len({len(row) for row in rows}) > 1
         if aligned and any("" in row[:count] for row, count in zip(rows, filled)):
@@ -33,7 +38,7 @@ def _score(line: Line, delimiter: str) -> int:
         cells = split(line, delimiter)
     except ValueError:
         return 0
-    words = [cell for cell in cells if not EITHER_MARK.is_number(cell)]
+    words = [cell for cell in cells if cell.endswith(",") or not EITHER_MARK.is_number(cell)]
     if len(words) == len(cells) or (len(cells) == 1 and "," in line[1] and '"' not in line[1]):
         return 0
     return 1 if any(_UNSPLIT.search(word) for word in words) else 10

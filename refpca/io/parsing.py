@@ -40,8 +40,8 @@ def parse(lines: Iterator[Line], layout: Layout) -> Grid:
         for n, cells in text.items():
             grid.text[n] += cells if layout.own else map(str.strip, cells)
     grid.numbers = np.concatenate(blocks)
-    for code in filter(Spelling(".,", frozenset()).is_number, layout.spelling.missing):  # such as -999
-        grid.numbers[grid.numbers == float(code.replace(",", "."))] = np.nan
+    for code in layout.spelling.codes:
+        grid.numbers[grid.numbers == code] = np.nan
     return grid
 
 
@@ -92,7 +92,7 @@ def _by_row(
         row = split((number, line), delimiter)
         if len(row) != layout.width:
             if not layout.fits(row):
-                raise layout.misfit((number, original), "leave out a footer with `skip_footer=1`")
+                raise layout.misfit((number, original), "pass `skip_rows=1` or `skip_footer=1` for a title or footer")
             row = layout.padded(row)
         for n, cells in text.items():
             cells.append(row[n])

@@ -64,18 +64,17 @@ def read_table(
     try:
         if is_path and name.lower().endswith(".npy"):
             grid, notes = Grid(_memory_map(name, _several(missing))), []
+            row_names = row_names or False
         else:
             with opened(source, encoding) as file:
                 footer: deque[Line] = deque()
                 lines = numbered_lines(file, skip_rows or 0)
                 lines = without_last(lines, skip_footer, footer) if skip_footer else lines
                 head = _head(lines)
-                layout = own_layout(head) if header is not False else None
                 spellings = MISSING | {cell.strip() for cell in _several(missing)}
-                layout = layout or guess_layout(
+                layout = (header is not False and own_layout(head, spellings)) or guess_layout(
                     head, spellings, delimiter=delimiter, decimal=decimal, header=header, find_title=skip_rows is None
                 )
-                layout.spelling.missing = spellings
                 _keep_as_text(layout, [] if transpose else labels, row_names, transpose)
                 lines = chain(head[layout.start :], lines)
                 grid = parse(_before_footer(lines, layout, footer) if skip_footer is None else lines, layout)
@@ -88,13 +87,13 @@ def read_table(
                 notes.append(f"skipped {counted(len(footer), 'footer line')} from {quoted(footer[0][1])}")
         samples = None
         if transpose:
-            (grid, samples), row_names = transposed(grid, row_names), False
+            (grid, samples), row_names = transposed(grid, row_names, notes), False
         table = choose(grid, labels, None if columns is None else _several(columns), _several(exclude), row_names)
     except OSError as error:
         raise ValueError(f"{name}: cannot be read ({error.strerror or error}). Check the path.") from error
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
-    table.source, table.notes, table.row_names = name, notes, samples or table.row_names
+    table.source, table.notes, table.row_names = name, notes + table.notes, samples or table.row_names
     return table
 
 
@@ -165,6 +164,7 @@ def _refuse_totals(grid: Grid, footer_lines: int) -> None:
         for cells in grid.text.values():
             if _STATISTIC.fullmatch(cells[row]) and cells.count(cells[row]) == 1:
                 raise ValueError(
-                    f"line {grid.lines[row]}, {cells[row]!r}, looks like a total of the rows above it. Leave it out with "
-                    f"`skip_footer={len(grid.lines) - row + footer_lines}`, or keep it with `skip_footer={footer_lines}`."
+                    f"line {grid.lines[row]}, {cells[row]!r}, looks like a total of the rows above it. "
+                    f"Leave it out with `skip_footer={len(grid.lines) - row + footer_lines}`, "
+                    f"or keep it with `skip_footer={footer_lines}`."
                 )

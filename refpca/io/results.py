@@ -43,7 +43,8 @@ def _publish(staging: Path, folder: Path, inputs: list[Path]) -> None:
         if name not in earlier and os.path.lexists(folder / name):
             _refuse_input(folder / name, inputs)
             raise ValueError(
-                f"{folder / name} is not from an earlier run, and would be overwritten. Move it, or choose another folder."
+                f"{folder / name} is not from an earlier run, and would be overwritten. "
+                "Move it, or choose another folder."
             )
     (staging / MANIFEST).write_text(json.dumps({name: _digest(staging / name) for name in new}, indent=1))
     if (folder / MANIFEST).exists():

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from refpca.io.atomic import replacing
 from refpca.io.cells import Spelling
-from refpca.io.layout import OWN_CORNER
+from refpca.io.lines import OWN_CORNER
 from refpca.io.parsing import BLOCK_CELLS
 
 _FORMULA = re.compile(r"['\t\r]|\s*[=+\-@]")  # what a spreadsheet would run, and the apostrophe that prevents it

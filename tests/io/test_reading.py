@@ -1,0 +1,221 @@
+import io
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from refpca.io.reading import read_table
+
+X = [[1.5, 7.25], [-2.0, 0.5], [3.75, 6.0]]
+PLAIN = "a,b\n1.5,7.25\n-2,0.5\n3.75,6\n"
+NAMED = "id,a,b,site\np,1.5,7.25,n\nq,-2,0.5,w\nr,3.75,6,n\n"
+NAN = np.nan
+
+
+def read(text, **options):
+    return read_table(io.BytesIO(text.encode()), **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN.replace(",", ", "),
+        PLAIN.replace(",", ",\t"),
+        PLAIN.replace("-", "\N{MINUS SIGN}"),
+        PLAIN.replace("\n", "\r\r\n"),
+        PLAIN.replace("\n", ",,\n"),
+        PLAIN.replace("b\n", "b,\n"),
+        PLAIN.replace("5\n", "5,\n"),
+        PLAIN.replace("b\n", "b\n-,-\n"),
+        PLAIN + "Source: the lab,\n",
+        "".join("," + line for line in PLAIN.splitlines(keepends=True)),
+        "sep=;\n" + PLAIN.replace(",", ";"),
+        "# " + PLAIN,
+        "Operator,Kim\n\n" + PLAIN,
+        "```\n" + PLAIN + "```\n",
+        "a\tb\n1.5\t\t7.25\n-2\t0.5\n3.75\t6\n",
+        "    a     b\n  1,5  7,25\n   -2   0,5\n 3,75     6\n",
+        'a,b\n"1,5","7,25"\n-2,"0,5"\n"3,75",6\n',
+        '"a" "b"\n"7" 1.5 7.25\n"9" -2 0.5\n"8" 3.75 6\n',
+        "| a | b |\n|---|---|\n| 1.5 | 7.25 |\n| -2 | 0.5 |\n| 3.75 | 6 |\n",
+        ",Unnamed: 0,a,b\n0,5,1.5,7.25\n1,6,-2,0.5\n2,9,3.75,6\n",
+        "a,b,\n1.5,7.25,0\n-2,0.5,1\n3.75,6,2\n",
+        'id,a,b\n5" disk,1.5,7.25\n"two\nlines",-2,0.5\n1_2,3.75,6\n',
+        'a, b, note\n1.5, 7.25, "x, y"\n-2, 0.5, z\n3.75, 6, z\n',
+    ],
+)
+def test_layouts(text):
+    table = read(text)
+    assert (table.values.tolist(), table.columns) == (X, ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "options", "values"),
+    [
+        ("a\tb\n1,250\t3\n2,500\t4\n", ["line 2", "'1,250'"], {"decimal": ","}, [[1.25, 3], [2.5, 4]]),
+        ("a;b\n1.250;3\n2.500;4\n", ["line 2", "'1.250'"], {"decimal": "."}, [[1.25, 3], [2.5, 4]]),
+        ("1,5 north\n2,5 west\n", ["line 2"], {"delimiter": " "}, [[1.5], [2.5]]),
+        ("410,450\n0.5,0.25\n0.75,0.5\n", ["line 1"], {"header": True}, [[0.5, 0.25], [0.75, 0.5]]),
+        ("land,2019,2020\nA,10,5000\nB,7000,9\n", ["line 1"], {"header": True}, [[10, 5000], [7000, 9]]),
+        ("0,1,2\n4,0,1\n1,7,3\n", ["line 1"], {"header": False}, [[0, 1, 2], [4, 0, 1], [1, 7, 3]]),
+        ("Some title\n1.5 2 3\n4 6.5 1\n", ["line 1"], {"skip_rows": 1}, [[1.5, 2, 3], [4, 6.5, 1]]),
+        ("1,2\n4,2,3\n4,6,1\n", ["line 1", "2 cells"], {"skip_rows": 1}, [[4, 2, 3], [4, 6, 1]]),
+        ("size,size\n" + PLAIN, ["lines 1 and 2"], {"skip_rows": 1}, X),
+        ("Operator,Kim\nScans,8\n" + PLAIN, ["line 2", "'Scans'"], {"skip_rows": 2}, X),
+        ("1,2,3\n\n" + PLAIN, ["line 1"], {"skip_rows": 2}, X),
+        ("sample,3,1\nA,1,5\nB,4,4\n", ["line 1"], {"header": True}, [[1, 5], [4, 4]]),
+        (PLAIN + "9\n", ["line 5", "1 cell"], {"skip_footer": 1}, X),
+        (PLAIN + "Total,13.75\n", ["line 5", "'Total'"], {"skip_footer": 1}, X),
+        (NAMED + "Mean,1,4,\nSum,3,13,\nThe end\n", ["line 5", "'Mean'"], {"skip_footer": 3}, X),
+        (NAMED + "Total,1,4,\n", ["line 5"], {"skip_footer": 0}, [*X, [1, 4]]),
+        ("a,b\n1,2\n3,n.d.\n5,6\n", ["line 3", "'b'"], {"missing": "n.d."}, [[1, 2], [3, NAN], [5, 6]]),
+        ("a,b\n1,2\n3,bdl\n5,bdl\n7,bdl\n", ["line 3", "'bdl'"], {"exclude": "b"}, [[1], [3], [5], [7]]),
+        ("a,b\n1,12%\n3,15%\n", ["line 2", "'12%'"], {"label": "b"}, [[1], [3]]),
+        ('a,b\n1,"1,200.5"\n3,"2,100.5"\n', ["line 2", "'1,200.5'"], {"label": "b"}, [[1], [3]]),
+        ("n,a\n1,5\n2,6\n2b,7\n", ["line 4", "'2b'"], {"row_names": True}, [[5], [6], [7]]),
+    ],
+)
+def test_doubt_names_the_place_and_the_option_that_settles_it(text, words, options, values):
+    with pytest.raises(ValueError) as error:
+        read(text)
+    [(option, value)] = options.items()
+    assert all(word in str(error.value) for word in [*words, f"`{option}={value!r}`".replace("'", '"')])
+    assert_array_equal(read(text, **options).values, values)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("", {}, "is empty"),
+        ("a,b\n", {}, "no rows"),
+        ("a,b\nx,y\nz,y\n", {"header": True}, "no column of numbers"),
+        ('a,b\n"x,1\ny,2\n"z,3\n', {}, "line 2 opens a quote"),
+        ("a;b\n1,5;2,5\n3.5;4,5\n", {}, "line 3 has '3.5'.*one decimal mark"),
+        ("a\tb\tc\n1\t\t3\n4\t5\n", {}, "line 3.*2 cells"),
+        (PLAIN + PLAIN, {}, "line 5 has 'a'"),
+        (NAMED, {"columns": ["a", "site"]}, "line 2 has 'n' in column 'site'"),
+        (NAMED, {"label": "sit"}, "no column 'sit'"),
+        ("Ab,aB\n1,2\n", {"exclude": "ab"}, "ambiguous"),
+        (PLAIN, {"header": 0}, "`header=True`"),
+        (PLAIN, {"skip_rows": -1}, "number of lines"),
+        (PLAIN, {"delimiter": "::"}, "one mark"),
+        (PLAIN, {"encoding": "nonsense"}, "not known"),
+    ],
+)
+def test_refusals(text, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(text, **options)
+
+
+@pytest.mark.parametrize(
+    "text", ["1,2,3\n4,5,6\n7,8,10\n", "1,2\n3,4\n", "5\n6\n", "1,2,3\n", ",2,9\n4.5,5,6\n7,8,1\n"]
+)
+def test_small_matrices_have_no_header(text):
+    assert_array_equal(read(text).values, pd.read_csv(io.StringIO(text), header=None))
+
+
+def test_wavelengths_beside_a_response_are_a_header():
+    table = read("900,902,904,fat\n0.1,0.4,0.2,22.5\n0.2,0.3,0.1,31\n")
+    assert table.columns == ["900", "902", "904", "fat"]
+    assert table["902.0"].tolist() == [0.4, 0.3]
+
+
+def test_names_labels_and_chosen_columns():
+    table = read(NAMED)
+    assert (table.row_names, table["ID"].tolist(), table[" Site"].tolist()) == (list("pqr"), list("pqr"), list("nwn"))
+    assert list(table.labels) == ["site"]
+    table = read(NAMED, label=["id", "A"])
+    assert (table.columns, table.row_names, table.labels["a"].tolist()) == (["b"], list("pqr"), [1.5, -2, 3.75])
+    table = read(NAMED, columns=["B", "a"], row_names=False)
+    assert (table.values[:, ::-1].tolist(), table.row_names, list(table.labels)) == (X, None, ["id", "site"])
+    table = read(NAMED, exclude=["site", "id"], row_names="a")
+    assert (table.columns, table.row_names, table.labels) == (["b"], ["1.5", "-2", "3.75"], {})
+
+
+def test_without_a_header_columns_go_by_their_place_in_the_file():
+    table = read("p,1,8,3\nq,4,5,6\n", label="x3")
+    assert (table.columns, table["x4"].tolist(), table["x3"].tolist()) == (None, [3, 6], [8, 5])
+
+
+@pytest.mark.parametrize("cell", ["oops", "1_0"])
+def test_a_bad_cell_far_down_matters_only_if_its_column_is_chosen(cell):
+    text = "a,b\n" + "1,2\n" * 30_000 + f"3,{cell}\n" + "1,2\n"
+    with pytest.raises(ValueError, match=f"line 30002 has '{cell}' in column 'b'"):
+        read(text)
+    assert read(text, columns="a").values.sum() == 30_004
+
+
+def test_columns_that_start_empty_are_judged_by_what_comes_later():
+    table = read("a,b,note\n" + "1,,\n" * 400 + "2,2.5,redone\n")
+    assert (table.columns, table["b"][-1], table["note"][-1]) == (["a", "b"], 2.5, "redone")
+
+
+def test_decimal_commas_leave_names_alone_and_a_code_is_missing_however_written():
+    table = read("id;a;b\nSt. Ives, UK;1,5;-999,0\nNo. 2;-999;2\n", missing=-999)
+    assert table.row_names == ["St. Ives, UK", "No. 2"]
+    assert_array_equal(table.values, [[1.5, NAN], [NAN, 2]])
+
+
+def test_many_blocks_agree_with_pandas(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(4000, 40)))
+    frame.iloc[1500:1600:7, ::3] = NAN
+    frame.to_csv(tmp_path / "t.csv", sep=";", decimal=",")
+    table = read_table(tmp_path / "t.csv")
+    assert_array_equal(table.values, frame)
+    assert (table.columns, table.row_names) == (list(map(str, frame.columns)), list(map(str, frame.index)))
+
+
+def test_transpose():
+    text = "nm,p,q\n500,1,2\n505,4,3\n510,5,9\n515,2,8\n"
+    table = read(text, transpose=True, exclude="505")
+    assert (table.columns, table.row_names) == (["500", "510", "515"], ["p", "q"])
+    assert table.values.tolist() == [[1, 5, 2], [2, 9, 8]]
+    assert read(PLAIN, transpose=True).values.T.tolist() == X
+    with pytest.raises(ValueError, match="`row_names=True`"):
+        read("p,q\n1,2\n4,3\n5,9\n", transpose=True)
+
+
+def test_summary_says_what_was_read_and_skipped():
+    assert read("Bench 4\n" + NAMED.replace("-2", "") + "The end\n").summary() == (
+        "the input: 3 rows, 2 variables; row names from 'id'; labels 'site'; 1 missing cell; "
+        "skipped 1 title line from 'Bench 4'; skipped 1 footer line from 'The end'"
+    )
+    assert "'n' only counts the rows" in read("n,a\n1,3\n2,1\n3,4\n4,1\n5,9\n").summary()
+
+
+def test_standard_input_and_open_files_stay_open(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(PLAIN.encode())))
+    assert read_table("-").values.tolist() == X and not sys.stdin.closed
+    assert read_table(file := io.StringIO(PLAIN)).values.tolist() == X and not file.closed
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_other_encodings_need_the_option(encoding):
+    data = NAMED.replace("q", "é").encode(encoding)
+    with pytest.raises(ValueError, match=f'`encoding="{encoding}"`'):
+        read_table(io.BytesIO(data))
+    assert read_table(io.BytesIO(data), encoding=encoding).row_names == ["p", "é", "r"]
+
+
+def test_files_that_are_not_tables(tmp_path):
+    (tmp_path / "book.xlsx").write_bytes(b"PK\3\4\x14\0\x06\0\xa7\xff")
+    np.save(tmp_path / "cube.npy", np.ones((2, 2, 2)))
+    np.save(tmp_path / "objects.npy", np.array([{}]))
+    messages = {"book.xlsx": "as CSV", "absent.csv": "Check the path", "cube.npy": "rows and", "objects.npy": "numbers"}
+    for name, message in messages.items():
+        with pytest.raises(ValueError, match=f"{name}.*{message}"):
+            read_table(tmp_path / name)
+
+
+@pytest.mark.parametrize("transpose", [False, True])
+def test_npy_stays_a_read_only_memory_map(tmp_path, transpose):
+    array = np.arange(20, dtype=np.float32).reshape(5, 4)
+    np.save(tmp_path / "x.npy", array)
+    table = read_table(tmp_path / "x.npy", transpose=transpose)
+    assert isinstance(table.values, np.memmap) and not table.values.flags.writeable
+    assert np.shares_memory(np.asarray(table), table.values) and not np.shares_memory(np.array(table), table.values)
+    assert np.asarray(table).dtype == np.float32
+    assert_array_equal(table, array.T if transpose else array)
+    assert_array_equal(read_table(tmp_path / "x.npy", label="x2").values, array[:, [0, 2, 3]])
