@@ -1,0 +1,99 @@
+"""A page of headings, sentences, formulas and matrices, and its forms: text, Markdown and LaTeX."""
+
+import re
+import textwrap
+import unicodedata
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from . import latex
+from .formulas import Formula
+from .grids import Grid
+
+
+class Heading(NamedTuple):
+    text: str
+    is_title: bool = False
+
+
+Block = Heading | Formula | Grid | str
+
+
+@dataclass(eq=False, repr=False)
+class Document:
+    """Shows itself in a terminal and in a notebook. `a + b` is one document, in LaTeX with b on a new page."""
+
+    blocks: list[Block]
+
+    def __add__(self, other: "Document") -> "Document":
+        return Document(self.blocks + other.blocks)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(_text, self.blocks))
+
+    def to_markdown(self) -> str:
+        """Markdown with pipe tables and `$$` formulas."""
+        return "\n\n".join(map(_markdown, self.blocks)) + "\n"
+
+    def to_latex(self, *, fragment: bool = False) -> str:
+        """A whole document for pdflatex, or a `fragment` for one that loads amsmath, booktabs and graphicx."""
+        body = "\n\n".join([latex.MACROS, *(_latex(block, n == 0) for n, block in enumerate(self.blocks))]) + "\n"
+        return body if fragment else f"{latex.PREAMBLE}\\begin{{document}}\n{body}\\end{{document}}\n"
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+
+def _text(block: Block) -> str:
+    match block:
+        case Heading(text, is_title):
+            return text + "\n" + ("=" if is_title else "-") * _width(text)
+        case Formula():
+            return f"    {block.to_text()}\n    [{block.source.replace('*', '').removesuffix('.')}]"
+        case Grid():
+            return block.caption + "".join(f"\n  {'  '.join(row)}".rstrip() for row in _padded(block.cells()))
+    return textwrap.fill(block, 100)
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def _padded(cells: list[list[str]]) -> list[list[str]]:
+    """Labels to the left and numbers to the right."""
+    widths = [max(map(_width, column)) for column in zip(*cells)]
+    pads = [[" " * (width - _width(cell)) for cell, width in zip(row, widths)] for row in cells]
+    return [[row[0] + pad[0], *map(str.__add__, pad[1:], row[1:])] for row, pad in zip(cells, pads)]
+
+
+def _markdown(block: Block) -> str:
+    match block:
+        case Heading(text, is_title):
+            return ("## " if is_title else "### ") + _escaped(text)
+        case Formula():
+            return f"$$\n{block.latex}\n$$\n\nSource: {block.source}"
+        case Grid():
+            header, *body = _padded([list(map(_escaped, row)) for row in block.cells()])
+            rule = [":--", *["--:"] * (len(header) - 1)]
+            return f"**{_escaped(block.caption)}**\n" + "".join(f"\n| {' | '.join(r)} |" for r in [header, rule, *body])
+    return _escaped(block)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&$#~{}]", r"\\\g<0>", text)
+
+
+def _latex(block: Block, first: bool) -> str:
+    match block:
+        case Heading(text, is_title):
+            command = r"\subsection*" if not is_title else r"\section*" if first else r"\clearpage\section*"
+            return f"{command}{{{latex.escaped(text)}}}"
+        case Formula():
+            source = "".join(
+                rf"\emph{{{part}}}" if n % 2 else part
+                for n, part in enumerate(map(latex.quoted, block.source.split("*")))
+            )
+            return latex.sourced_formula(block.latex, source)
+        case Grid():
+            return latex.table(block.caption, block.cells())
+    return latex.escaped(block)
