@@ -1,0 +1,1 @@
+"""The course: one lesson a file. `python -m tutorials` runs them all and writes figures/."""
