@@ -186,7 +186,8 @@ def _judge(attempt: _Attempt, right: Solution, fewest: int) -> Verdict:
         if attempt.step in SPECTRUM and attempt.at is None and count < fewest:
             return Verdict(False, f"Right so far, but that is {count} of the {fewest} components. Give the rest too.")
         return Verdict(True, "Right." if attempt.matches(right, 0) else "Right, to the digits given.")
-    if found := tuple(dict.fromkeys(_mistakes(attempt, right))):
+    exact_first = (tuple(dict.fromkeys(_mistakes(attempt, right, coarsest))) for coarsest in (0, COARSEST))
+    if found := next(filter(None, exact_first), ()):
         lead = "Likely mistake:" if len(found) == 1 else "These mistakes all give your answer:"
         return Verdict(
             False, f"Not right. {lead} {'; '.join(found)}. {' '.join(map(MISTAKES.__getitem__, found))}", found
@@ -194,10 +195,10 @@ def _judge(attempt: _Attempt, right: Solution, fewest: int) -> Verdict:
     return Verdict(False, _undiagnosed(attempt, right))
 
 
-def _mistakes(attempt: _Attempt, right: Solution) -> Iterator[str]:
+def _mistakes(attempt: _Attempt, right: Solution, coarsest: float) -> Iterator[str]:
     is_basis, whole = attempt.step in ("eigenvectors", "feature_vector"), attempt.at is None
     turned = replace(attempt, given=attempt.given.T)
-    if whole and turned.matches(right):
+    if whole and turned.matches(right, coarsest):
         yield "eigenvectors as rows" if is_basis else "rows for columns"
         return
     lengths = np.linalg.norm(attempt.given, axis=0 if len(attempt.given) > 1 else None)
@@ -206,7 +207,8 @@ def _mistakes(attempt: _Attempt, right: Solution) -> Iterator[str]:
         return
     for name, solution in mistaken(right):
         with suppress(ValueError), np.errstate(all="ignore"):  # a mistake may lead to no result at all
-            if attempt.matches(solution) or (whole and solution.X is not right.X and turned.matches(solution)):
+            readings = [attempt, turned] if whole and solution.X is not right.X else [attempt]
+            if any(reading.matches(solution, coarsest) for reading in readings):
                 yield name
 
 
@@ -216,7 +218,7 @@ def _undiagnosed(attempt: _Attempt, right: Solution) -> str:
         given, wanted = (" x ".join(map(str, array.shape)) for array in (attempt.given, expected))
         hint = " For one entry, say which with `at`." * (attempt.given.size == 1)
         return f"Not right, and I cannot tell why: the answer is {given}, where {wanted} is expected.{hint}"
-    if attempt.matches(right, np.inf):
+    if attempt.matches(right, 1):
         return "I cannot tell: the answer has too few digits. Give at least two significant ones."
     cut_tie = any(group[0] < right.h <= group[-1] for group in tie_groups(right.eigenvalues))
     if cut_tie and attempt.step in _AFTER_THE_CUT:

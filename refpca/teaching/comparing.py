@@ -67,5 +67,6 @@ def arithmetic_error(expected: Matrix, solution: Solution, step: str, eps: float
     used = model.preprocessor_.used & (sd > 0)
     grain = 1e-10 + 16 * eps * (1 + np.max(np.abs(model.mean_[used]) / sd[used], initial=0))
     size = sd if step in ("mean", "reconstruction") else np.abs(expected).max(axis=0)
-    whole = {"residuals": np.sqrt(model.total_variance_), "error": model.total_variance_}.get(step, size.max())
+    total = model.total_variance_  # sets the scale of the steps whose whole answer may be 0
+    whole = {"residuals": total**0.5, "new_scores": total**0.5, "error": total}.get(step, size.max())
     return 1e-6 * size + grain * whole + 16 * eps * np.abs(expected)

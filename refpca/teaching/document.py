@@ -38,6 +38,7 @@ class Document:
     def to_latex(self, *, fragment: bool = False) -> str:
         """A whole document for pdflatex, or a `fragment` for one that loads amsmath, booktabs and graphicx."""
         body = "\n\n".join([latex.MACROS, *(_latex(block, n == 0) for n, block in enumerate(self.blocks))]) + "\n"
+        body = body.replace("\n\n\\nopagebreak", "\n\\nopagebreak")  # a formula continues its paragraph
         return body if fragment else f"{latex.PREAMBLE}\\begin{{document}}\n{body}\\end{{document}}\n"
 
     def _repr_markdown_(self) -> str:

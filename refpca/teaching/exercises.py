@@ -1,7 +1,7 @@
 """Problems for pencil and paper, a different one for each student."""
 
 import hashlib
-import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -67,8 +67,7 @@ def exercise(student: str | int) -> Exercise:
     name = " ".join(one_line(str(student)).split())
     if not (isinstance(student, str) or is_whole(student)) or not name:
         raise ValueError(f"`student` is {student!r}. Give a name or a whole number, such as a student number.")
-    seed = unicodedata.normalize("NFC", name.casefold())
-    X, X_new = next(problem for attempt in count() if (problem := _draw(f"{seed} {attempt}")))
+    X, X_new = next(_problems(name.casefold()))
     blocks = [
         Heading(f"PCA exercise for {name}", is_title=True),
         "Work by hand, without scaling, and divide by M − 1. Every answer is a short decimal. "
@@ -80,21 +79,18 @@ def exercise(student: str | int) -> Exercise:
     return Exercise(blocks, name, X, X_new)  # type: ignore[arg-type]
 
 
-def _draw(seed: str) -> tuple[Matrix, Matrix] | None:
-    """Data and new rows, if this seed gives a good problem. A hash is the same in every NumPy version."""
-    digest = hashlib.sha256(seed.encode()).digest()
-    u, v = ([byte % 13 - 6 for byte in digest[start : start + 5]] for start in (0, 5))
-    u, v = [*u, -sum(u)], [*v, -sum(v)]
-    uu, uv, vv = (sum(map(int.__mul__, a, b)) for a, b in [(u, u), (u, v), (v, v)])
-    if uv == 0 or 12 * abs(uu - vv) != 7 * abs(uv):  # that ratio makes the eigenvectors' entries 3/5 and 4/5
-        return None
-    Xc = np.array([u, v], dtype=float).T
-    mean = np.array([7 + byte % 18 for byte in digest[10:12]])
-    new = np.array([byte % 13 - 6 for byte in digest[12:16]], dtype=float).reshape(2, 2)
-    # Each mistake must show, and differ from the others, whichever way the components point.
-    vectors = np.abs([mean, new.sum(axis=0), new[0] - new[1]])
-    distinct = vectors.all() and (vectors[:, 0] != vectors[:, 1]).all() and (vectors * [3, 4]).std(axis=1).all()
-    distinct = distinct and (vectors * [4, 3]).std(axis=1).all()
-    if not distinct or np.abs(Xc).max() > 6 or len(np.unique(Xc, axis=0)) < 6 or uu * vv - uv**2 < 5 * (uu + vv):
-        return None
-    return Xc + mean, new + mean
+def _problems(seed: str) -> Iterator[tuple[Matrix, Matrix]]:
+    """Data and new rows, drawn until they suit. A hash, unlike a generator, is the same in every NumPy version."""
+    for batch in count():
+        digest = hashlib.shake_128(f"{seed} {batch}".encode()).digest(2000 * 18)
+        draws = np.frombuffer(digest, np.uint8).reshape(-1, 9, 2) % 13 - 6.0  # 6 rows, 2 new rows and a mean
+        draws[:, 5] = -draws[:, :5].sum(axis=1)
+        (uu, uv), (_, vv) = np.einsum("dmi,dmj->ijd", draws[:, :6], draws[:, :6])
+        three_four_five = (12 * abs(uu - vv) == 7 * abs(uv)) & (uv != 0)  # the eigenvectors hold 3/5 and 4/5
+        for draw in draws[three_four_five & (uu * vv - uv**2 >= 5 * (uu + vv))]:  # and no eigenvalue is tiny
+            Xc, new, mean = draw[:6], draw[6:8], draw[8] + 17
+            # Along an axis or a component, a wrong mean or a wrong direction would hide, or look like another.
+            vectors = np.abs([mean, new[0], new[1], new[0] + new[1]])
+            telling = vectors.all() and np.abs(vectors[[0, 3]] @ [[3, 4], [-4, -3]]).min() >= 8
+            if telling and abs(Xc).max() <= 6 and len(set(map(tuple, Xc))) == 6:
+                yield Xc + mean, new + mean

@@ -35,6 +35,8 @@ def quoted(text: str) -> str:
 def _letter(c: str) -> str:
     if c in _SPECIAL:
         return _SPECIAL[c]
+    if not c.isprintable():
+        return " "
     if c in "–—‘’“”€‰" or (c < "ƀ" and c not in "ĦħĸĿŀŉŦŧſ"):  # what the T1 fonts hold
         return c
     if c in _GREEK:
@@ -43,17 +45,13 @@ def _letter(c: str) -> str:
     kind, plain = unicodedata.decomposition(c).partition(" ")[0], unicodedata.normalize("NFKD", c)
     if kind in ("<super>", "<sub>"):
         return rf"\text{kind[1:-1]}script{{{escaped(plain)}}}"
-    if plain != c and "Α" <= plain[0] <= "ω":
-        return rf"\'{{{_letter(plain[0])}}}" if "\N{COMBINING ACUTE ACCENT}" in plain else _letter(plain[0])
+    if plain != c and "Α" <= plain[0] <= "ω" and plain[1:] in ("", "\N{COMBINING ACUTE ACCENT}"):
+        return rf"$\acute{{{_letter(plain[0]).strip('$')}}}$" if len(plain) > 1 else _letter(plain)
     return rf"\refpcaletter{{{ord(c):04X}}}{{{c}}}"
 
 
 def sourced_formula(formula: str, source: str) -> str:
-    return (
-        rf"\nopagebreak\centerline{{$\displaystyle {formula}$}}\nopagebreak"
-        + "\n"
-        + (rf"\smallskip\centerline{{\footnotesize {source}}}")
-    )
+    return rf"\nopagebreak\[ \begin{{gathered}} {formula} \\ \text{{\footnotesize {source}}} \end{{gathered}} \]"
 
 
 def table(caption: str, cells: list[list[str]]) -> str:

@@ -1,0 +1,178 @@
+"""The numbers of a worked example, read back from what it prints."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from refpca import PCA, datasets, equations, explain
+from refpca.teaching.formulas import Formula, formula_of
+from refpca.teaching.grids import GAP, Grid
+
+RANDOM = np.random.default_rng(0)
+SMALL = RANDOM.normal(size=(8, 3)) @ RANDOM.normal(size=(3, 3)) + [3, -2, 10]
+
+
+def printed(document, title):
+    [grid] = [block for block in document.blocks if isinstance(block, Grid) and block.title.startswith(title)]
+    return np.array([[cell for cell in row[1:] if cell != GAP] for row in grid.cells()[1:] if row[0] != GAP], float)
+
+
+def assert_shows(document, title, expected):
+    expected = np.atleast_2d(expected)
+    assert_allclose(printed(document, title), expected, rtol=0, atol=6e-4 * np.abs(expected).max())
+
+
+def test_smiths_example_has_his_published_numbers():
+    worked = explain(datasets.smith(), n_components=1)
+    assert printed(worked, "Means").tolist() == [[1.81, 1.91]]
+    assert printed(worked, "Covariance").tolist() == [[0.6166, 0.6154], [0.6154, 0.7166]]
+    assert printed(worked, "Eigenvalues")[:, 0].tolist() == [1.28403, 0.04908]
+    assert printed(worked, "Feature vector").tolist() == [[0.6779], [0.7352]]
+    assert printed(worked, "Scores")[:2, 0].tolist() == [0.828, -1.778]
+    assert "‖E‖² = 0.44175," in str(worked)
+
+
+@pytest.mark.parametrize(
+    ("scale", "center"),
+    [(s, c) for s in ("none", "sd", "range", "matrix", "tsne") for c in (True, False) if c or s not in ("sd", "tsne")],
+)
+def test_every_step_against_numpy(scale, center):
+    X, worked = SMALL, explain(SMALL, n_components=2, scale=scale, center=center)
+    low, s = {
+        "none": (0, 1),
+        "sd": (0, X.std(axis=0, ddof=1)),
+        "range": (X.min(axis=0), np.ptp(X, axis=0)),
+        "matrix": (X.min(), np.ptp(X)),
+        "tsne": (0, np.abs(X - X.mean(axis=0)).max()),
+    }[scale]
+    origin = X.mean(axis=0) if center else low
+    Z = (X - origin) / s
+    _, sigma, Vt = np.linalg.svd(Z)
+    P = (Vt.T * np.sign(Vt[range(3), np.abs(Vt).argmax(axis=1)]))[:, :2]
+    if scale != "none":
+        assert_shows(worked, "Scaled data", Z)
+    assert_shows(worked, "Covariance", Z.T @ Z / 7)
+    assert_allclose(printed(worked, "Eigenvalues")[:, 0], sigma**2 / 7, rtol=6e-4)
+    assert_shows(worked, "Feature vector", P)
+    assert_shows(worked, "Scores", Z @ P)
+    assert_shows(worked, "Reconstruction", Z @ P @ P.T * s + origin)
+    assert_allclose(printed(worked, "Residuals"), Z - Z @ P @ P.T, atol=6e-4 * np.abs(Z).max())
+    assert f"= {sigma[2] ** 2:.5g}," in str(worked)
+
+
+HARD = {
+    "offset": (SMALL + 1e9, "none"),
+    "constant column": (np.column_stack([SMALL, np.full(8, 0.1)]), "sd"),
+    "rank 2": (np.column_stack([SMALL[:, :2], SMALL[:, 0] + SMALL[:, 1]]), "none"),
+    "wide": (SMALL.T[:, :6], "none"),
+    "unlike scales": (SMALL * [1e-4, 1, 1e4], "none"),
+    "tiny": (SMALL * 1e-170, "sd"),
+    "huge": (SMALL * 1e160, "sd"),
+    "uint8": ((SMALL * 10 + 100).astype(np.uint8), "none"),
+    "one column": (SMALL[:, :1], "none"),
+    "two rows": (SMALL[:2], "sd"),
+    "largest column is PC2": (np.array([[1.2, 1, 1], [1.2, -1, -1], [-1.2, 1, 1], [-1.2, -1, -1]]), "none"),
+}
+
+
+@pytest.mark.parametrize("method", ["pca", "nipals"])
+@pytest.mark.parametrize("case", HARD)
+def test_it_agrees_with_pca_on_hard_data(case, method):
+    X, scale = HARD[case]
+    X.flags.writeable = False
+    worked, pca = explain(X, scale=scale, method=method), PCA(scale=scale).fit(X)
+    assert_allclose(printed(worked, "Eigenvalues")[:, 0], pca.eigenvalues_, rtol=6e-4)
+    assert_shows(worked, "Eigenvectors", pca.loadings_)
+    assert_shows(worked, "Scores", pca.transform(X))
+    assert (np.abs(printed(worked, "Reconstruction") - X) <= 6e-4 * np.ptp(X, axis=0)).all()
+    assert not any(word in str(worked).split() for word in ("missing", "nan", "inf", "-0", "-0.0"))
+
+
+def test_nipals_iterations_follow_from_each_other_and_end_at_the_fit():
+    worked = explain(SMALL, n_components=2, method="nipals")
+    runs = [block.values for block in worked.blocks if isinstance(block, Grid) and "iteration" in block.title]
+    E = SMALL - SMALL.mean(axis=0)
+    for run, p in zip(runs, PCA(2).fit(SMALL).loadings_.T, strict=True):
+        following = E.T @ E @ run[0, :3]
+        assert_allclose(run[1, :3], following / np.linalg.norm(following))
+        assert_allclose(run[-1, :3], p, atol=1e-8)
+        E = E - np.outer(E @ p, p)
+    assert len(runs) == 2
+
+
+def test_a_nipals_run_that_hardly_converges_is_cut_short():
+    X = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * np.sqrt([1.0001, 1])
+    worked = explain(X, method="nipals")
+    assert "goes on past iteration" in str(worked) and len(str(worked).splitlines()) < 200
+    assert printed(worked, "Eigenvectors").tolist() == [[1, 0], [0, 1]]
+
+
+def test_missing_cells_need_nipals():
+    X = SMALL.copy()
+    X[1, 2] = np.nan
+    with pytest.raises(ValueError, match='row 2, column 3.*method="nipals"'):
+        explain(X)
+    worked = explain(X, n_components=1, method="nipals")
+    assert "1 missing cell" in worked.to_markdown()
+    assert_shows(worked, "Scores", PCA(1, solver="nipals").fit_transform(X))
+
+
+def test_pcr_with_every_component_shows_least_squares():
+    y = SMALL @ [1, -2, 0.5] + np.sin(np.arange(8))
+    A = np.column_stack([SMALL, np.ones(8)])
+    *coef, intercept = w = np.linalg.lstsq(A, y, rcond=None)[0]
+    worked = explain(SMALL, y, scale="sd")
+    assert_shows(worked, "Coefficients in the units", np.c_[coef])
+    assert_allclose(printed(worked, "Intercept"), [[intercept]], atol=6e-4 * y.std())
+    assert_shows(worked, "Responses", np.c_[y, A @ w])
+    assert_shows(explain(SMALL, np.c_[y, -y]), "Coefficients w", np.c_[coef, np.negative(coef)])
+
+
+def test_the_slides_layout_multiplies_out():
+    worked = explain(SMALL, n_components=2, layout="slides")
+    assert printed(worked, "Row data adjust").shape == (3, 8)
+    assert_shows(worked, "Final data", printed(worked, "Row feature vector") @ printed(worked, "Row data adjust"))
+
+
+@pytest.mark.parametrize("shape", [(20_000, 50), (30, 20_000)])
+def test_large_data_gives_a_short_page_in_little_memory(shape):
+    X = np.random.default_rng(1).normal(size=shape)
+    tracemalloc.start()
+    worked = explain(X, n_components=7)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    lines, ends = str(worked).splitlines(), [0, 1, 2, 3, -1]
+    assert len(lines) < 200 and max(map(len, lines)) <= 100 and peak < 4 * X.nbytes
+    assert_shows(worked, "Covariance", np.cov(X[:, ends].T))
+    assert_shows(worked, "Scores", PCA(7).fit_transform(X)[np.ix_(ends, ends)])
+
+
+def test_names_come_from_a_data_frame():
+    text = str(explain(pd.DataFrame(SMALL, list("abcdefgh"), ["height", "width", "depth"])))
+    assert "\n  width " in text and "\n  h " in text
+
+
+def test_formulas_are_read_from_the_docstrings(monkeypatch):
+    monkeypatch.setattr(equations.project, "__doc__", "$$T = other$$\n\nSource: Elsewhere.")
+    assert Formula("T = other", "Elsewhere.") in explain(SMALL).blocks
+    monkeypatch.setattr(equations.project, "__doc__", None)
+    with pytest.raises(ValueError, match="project lacks"):
+        formula_of(equations.project)
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"method": "ica"}, "Choose from"),
+        ({"layout": "wide"}, "Choose from"),
+        ({"method": "pcr"}, "requires y"),
+        ({"method": "nipals", "y": range(8)}, "Leave out y"),
+        ({"n_components": 4}, "rank 3"),
+    ],
+)
+def test_bad_settings_are_refused(settings, words):
+    with pytest.raises(ValueError, match=words):
+        explain(SMALL, **settings)

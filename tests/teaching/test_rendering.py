@@ -1,0 +1,66 @@
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from refpca import Table, equations, explain
+from refpca.teaching import exercise
+from refpca.teaching.formulas import formula_of
+from refpca.teaching.latex import PREAMBLE, escaped
+
+X = np.random.default_rng(0).normal(size=(8, 6))
+NAMES = ["a_b 5% & #1", r"\input{x} $2^3$", "~<[b]>|*c*`", "größe é Łódź", "λ Ω ά cm⁻¹ CO₂", "温度\n\x1b[2J"]
+TABLE = Table(X, NAMES, ["[1]", "*", "--", "{", "}", "a very long name for one sample", "<b>", "'\""])
+WITH_A_GAP = np.where(np.eye(8, 6), np.nan, X)
+
+
+def every_kind():
+    document = explain(TABLE, X[:, 0], n_components=2, scale="sd") + explain(TABLE, layout="slides", n_components=2)
+    for scale in ("range", "matrix", "tsne"):
+        document += explain(X, scale=scale, n_components=1)
+    for data in (X, WITH_A_GAP):
+        document += explain(data, n_components=1, method="nipals")
+    return document + exercise("group_1 & 50%") + exercise("group_1 & 50%").key
+
+
+@pytest.mark.parametrize(
+    ("equation", "text"),
+    [
+        (equations.covariance_matrix, "C = Xcᵀ Xc / (M - 1)"),
+        (equations.standard_deviations, "sₙ = √((1 / (M - 1)) Σₘ₌₁ᴹ (xₘₙ - x̄ₙ)²)"),
+        (equations.nipals_step, "p = Eᵀ t / (tᵀ t),    p ← p / ‖p‖,    t = E p"),
+    ],
+)
+def test_a_formula_in_a_terminal(equation, text):
+    assert formula_of(equation).to_text() == text
+
+
+def test_no_latex_or_control_code_reaches_the_terminal():
+    text = str(every_kind())
+    formulas = re.findall(r"\n    (.+)\n    \[", text)
+    assert len(formulas) > 50 and not re.search(r"[\\{}^]|frac|left|quad|math", "".join(formulas))
+    assert "\x1b" not in text
+
+
+def test_names_stay_text_in_markdown():
+    worked = explain(TABLE)
+    assert worked._repr_markdown_() == worked.to_markdown()
+    header = next(line for line in worked.to_markdown().splitlines() if line.startswith("|"))
+    cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", header)[2:-1]]
+    assert [re.sub(r"\\(.)", r"\1", cell) for cell in cells] == [*NAMES[:-1], "温度  [2J"]
+    assert not re.search(r"[*_`<\[$&]", re.sub(r"\\.", "", header))
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.parametrize("whole", [True, False])
+def test_the_latex_compiles_within_the_margins(whole, tmp_path):
+    letters = " ".join(escaped(chr(code)) for code in range(0x20, 0x2100) if code < 0x400 or code > 0x2000)
+    fragments = explain(TABLE).to_latex(fragment=True) + exercise(1).to_latex(fragment=True)
+    wrapped = rf"{PREAMBLE}\begin{{document}}{fragments}\raggedright {letters}\end{{document}}"
+    (tmp_path / "page.tex").write_text(every_kind().to_latex() if whole else wrapped, encoding="utf-8")
+    run = subprocess.run(["pdflatex", "-halt-on-error", "-interaction=batchmode", "page"], cwd=tmp_path, check=False)
+    log = (tmp_path / "page.log").read_text(errors="replace")
+    assert run.returncode == 0, log[-1500:]
+    assert "Overfull" not in log and "Missing character" not in log
