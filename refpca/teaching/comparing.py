@@ -15,8 +15,12 @@ COARSEST = 0.1  # rounding that hides more than this share of the largest value 
 
 
 def rounding(answer: Matrix) -> Matrix:
-    """Half a unit in the last digit given, read as so many decimals or as so many significant digits."""
-    decimals = next((d for d in range(10) if (answer.round(d) == answer).all()), np.inf)
+    """Half a unit in each entry's last digit. A 3 is read as 3.0 beside decimals, and 120 may have two digits."""
+    decimals = np.full(answer.shape, np.inf)
+    for d in range(9, 0, -1):
+        decimals[answer.round(d) == answer] = d
+    if (answer.round() == answer).all():
+        decimals[:] = 0
     power = 10 ** np.floor(np.log10(np.abs(answer), out=np.full(answer.shape, -300.0), where=answer != 0))
     leading = answer / power
     further = next((d for d in range(1, 7) if np.abs(leading.round(d) - leading).max() < 1e-13), np.inf)

@@ -229,6 +229,6 @@ def mistaken(right: Solution) -> Iterator[tuple[str, Solution]]:
             as_rows = _ReadAsRows(*given)
             as_rows.signs = signs
             yield "eigenvectors as rows", as_rows
-    if moments(right.X.T).varying().any():
+    if N > 1 and moments(right.X.T).varying().any():
         model = replace(right.model)._fitted(right.X.T)
         yield "rows for columns", Solution(right.X.T, right.X_new, right.y, model, min(right.h, model.n_components_))

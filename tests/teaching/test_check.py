@@ -115,6 +115,7 @@ HARD = {
     "rank 2": lambda X: np.column_stack([X[:, :2], X[:, 0] + X[:, 1]]),
     "wide": lambda X: X.T,
     "unlike scales": lambda X: X * [1e-2, 1, 1e2],
+    "one column": lambda X: X[:, :1],
     "tiny": lambda X: X * 1e-6,
     "float32": lambda X: X.astype("f4"),
     "iris": lambda X: datasets.iris().values,
@@ -122,11 +123,12 @@ HARD = {
 
 
 @pytest.mark.parametrize("case", HARD)
-def test_right_answers_pass_on_hard_data(case):
+def test_hard_data_passes_right_answers_and_not_wrong_ones(case):
     X = HARD[case](own_data(4)[0])
     for h, n_components in [(1, 1), (X.shape[1], None)]:
         for step, answer in student(X, X[:2], h).items():
             assert check(X, step, answer, n_components=n_components, X_new=X[:2]), (step, h)
+            assert not check(X, step, 3 * answer + np.pi * 100, n_components=n_components, X_new=X[:2]), (step, h)
 
 
 def test_a_right_answer_of_zero_passes():
@@ -194,7 +196,8 @@ def test_other_forms_of_an_answer():
 
 def test_smiths_three_first_eigenvalues():
     smith = datasets.smith()
-    assert check(smith, "eigenvalues", 1.284, n_components=1)
+    assert check(smith, "eigenvalues", 1.284, n_components=1) and check(smith, "eigenvalues", [1.284, 0.05])
+    assert not check(smith, "eigenvalues", [1.283, 0.05])
     assert check(smith, "eigenvalues", 1.156, n_components=1).mistakes == ("dividing by M",)
     assert check(smith, "eigenvalues", 11.556, n_components=1).mistakes == ("not dividing by M − 1",)
 
