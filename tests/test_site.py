@@ -1,13 +1,13 @@
 """What the site is made from. `python -m docs` builds it, and fails on a broken link or formula."""
 
-import functools
 import re
-import shlex
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
 
 import refpca
+import refpca.cli
 from docs._site import DOCS, course, equation_index
 from refpca.teaching.formulas import formula_of
 from refpca.teaching.solutions import MISTAKES
@@ -73,3 +73,26 @@ def test_the_teaching_page_shows_what_its_code_prints(capsys):
     for shown in re.findall(r"```text\n(.*?)```", page, re.DOTALL):
         assert shown in printed
     assert all(f"| {mistake} |" in page for mistake in MISTAKES)
+
+
+def test_the_table_of_the_documents_names_code_and_lessons_that_exist():
+    page = text_of("documents.md")
+    rows = re.findall(r"^\| (.+) \| (.+) \| (.+) \|$", page, re.MULTILINE)
+    taught = set()
+    for place, code, links in (row for row in rows if row[1] != "Code"):
+        names, files = re.findall(r"`(.+?)`", code), re.findall(r"\[(\d+)\]\((.+?)\)", links)
+        assert names and files, place
+        for name in names:
+            attrgetter(re.sub(r"^eq\.", "equations.", name))(refpca)
+        taught |= {(int(number), (DOCS / file).resolve()) for number, file in files}
+    assert taught == {(lesson.number, lesson.path.resolve()) for lesson in lessons()}
+    assert re.findall(r"\| Eq\. (\d+)", page) == list("123456")
+    assert re.findall(r"\| Slide (\d+)", page) == [str(slide) for slide in range(2, 12)]
+
+
+def test_the_commands_for_analyze_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    commands = re.findall(r"`refpca (\w+ .+?)`", text_of("documents.md"))
+    assert commands and [refpca.cli.main([*command.split(), "--no-plots"]) for command in commands] == [0] * len(
+        commands
+    )

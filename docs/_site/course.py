@@ -59,12 +59,8 @@ def notebook(lesson: Lesson) -> dict[str, Any]:
     """The lesson's cells, not yet run. They need refpca installed, and nothing from the checkout."""
     cells = []
     for number, cell in enumerate(lesson.cells):
-        source = cell.source
-        if cell.figure and cell.figure.animated:  # a notebook would show one still frame
-            source = source.removesuffix("plt.show()") + "plt.close()\nfrom IPython.display import HTML\n\n"
-            source += "HTML(animation.to_jshtml())"
         unrun = {"execution_count": None, "outputs": []} if cell.kind == "code" else {}
-        cells.append({"cell_type": cell.kind, "id": f"cell-{number}", "metadata": {}, "source": source, **unrun})
+        cells.append({"cell_type": cell.kind, "id": str(number), "metadata": {}, "source": cell.source, **unrun})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
 

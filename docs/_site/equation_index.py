@@ -42,7 +42,7 @@ def all_equations() -> list[Equation]:
 
 
 def identities() -> dict[str, list[str]]:
-    """For each equation, the docstrings of the tests in tests/equations/ that use `eq.<its name>`, or whose helper does."""
+    """For each equation, the docstrings of the tests that use `eq.<its name>`, themselves or in a helper."""
     found = defaultdict(list)
     for file in sorted((ROOT / "tests/equations").glob("test_*.py")):
         tree = ast.parse(file.read_text(encoding="utf-8"))
