@@ -8,6 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 
+from .._blocks import slices
 from .._checks import is_missing
 from ..equations.notation import Vector
 from .arguments import column, held_out
@@ -32,10 +33,12 @@ class Marks:
 
     def __init__(self, ax: Axes, M: int, color: Any, label: str | None, test: Any = None, most: int = MOST_POINTS):
         self.ax, self.label, self.scale = ax, label, None
-        values = np.zeros(M) if color is None else _numbers_or_text(column(color, M, "color"))
+        labels, is_test = np.broadcast_to(0, M) if color is None else column(color, M, "color"), held_out(test, M)
+        self.shown = thinned(ax, M, most, [*_first_of_each_class(labels), *np.flatnonzero(is_test)[:100]])
+        values = _numbers_or_text(labels[self.shown])
         known = values != "" if values.dtype.kind == "U" else np.isfinite(values)
         classes, codes, counts = np.unique(values[known], return_inverse=True, return_counts=True)
-        group = np.full(M, -1)  # -1 is grey
+        group = np.full(len(values), -1)  # -1 is grey
         self.groups: dict[int, str] = {} if known.all() else {-1: "missing"}
         if values.dtype.kind in "iuf" and (len(classes) > MOST_CLASSES or (classes % 1).any()):
             self.scale = ScalarMappable(Normalize(classes[0], classes[-1]), "viridis")
@@ -47,10 +50,9 @@ class Marks:
                 self.groups[-1] = f"{len(classes) - len(named):,} other classes" + ("" if known.all() else ", missing")
             group[known] = np.where(np.isin(codes, named), np.searchsorted(named, codes), -1)
             if color is not None:
-                self.groups = dict(enumerate(map(plain, classes[named].tolist()))) | self.groups
-        is_test = held_out(test, M)
-        self.shown = thinned(ax, M, most, np.unique(2 * group + is_test, return_index=True)[1])  # no class vanishes
-        self.group, self.values, self.is_test = group[self.shown], values[self.shown], is_test[self.shown]
+                names = [plain(name, 28 if len(named) <= 10 else 16) for name in classes[named].tolist()]
+                self.groups = dict(enumerate(names)) | self.groups
+        self.group, self.values, self.is_test = group, values, is_test[self.shown]
 
     def colors(self) -> list[Any]:
         """The colour of each row that is shown."""
@@ -64,6 +66,8 @@ class Marks:
             ms, mew, opacity = (1.35 * size, size / 5, 1) if is_test else (size, 0, alpha)
             for k in np.unique(self.group):
                 rows = (self.group == k) & (self.is_test == is_test)
+                if not rows.any():
+                    continue
                 if self.scale and k == 0:
                     colors = self.scale.to_rgba(self.values[rows])
                     self.ax.scatter(x[rows], y[rows], ms**2, colors, edgecolors="black", linewidths=mew, zorder=2)
@@ -89,6 +93,17 @@ class Marks:
             bar = self.ax.figure.colorbar(self.scale, cax=self.ax.inset_axes((1.03, 0, 0.035, height)))
             bar.set_label(plain(self.label or "", 32), fontsize=13)
             bar.ax.tick_params(labelsize=11)
+
+
+def _first_of_each_class(labels: Vector) -> list[int]:
+    """Rows that thinning must keep, so that a rare class does not vanish, unless the classes are many."""
+    first: dict[str, int] = {}
+    for block in slices(len(labels), 2):
+        classes, rows = np.unique(_numbers_or_text(labels[block]), return_index=True)
+        first = dict(zip(map(str, classes), block.start + rows)) | first
+        if len(first) > MOST_CLASSES:
+            return []
+    return list(first.values())
 
 
 def _look(k: int) -> dict[str, Any]:

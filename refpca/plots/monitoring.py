@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from .._checks import check_choice
 from ..equations.notation import Vector
@@ -32,7 +33,7 @@ def control_chart(check: Any, statistic: str = "q", *, ax: Axes | None = None) -
 
 
 def t2_q(check: Any, names: Sequence[str] | None = None, *, ax: Axes | None = None) -> Axes:
-    """Q against T², with both limits. The ten rows furthest past a limit are labelled, by `names` or by number."""
+    """Q against T², with both limits. The five rows furthest past a limit are labelled, by `names` or by number."""
     t2, q = _checked(check).t2, check.q
     labels = np.arange(1, len(q) + 1) if names is None else column(names, len(q), "names")
     ax = styled(ax, "T²: distance within the model", "Q: distance from the model")
@@ -40,7 +41,7 @@ def t2_q(check: Any, names: Sequence[str] | None = None, *, ax: Axes | None = No
     legend(ax, _points(ax, t2, q, excess) | {"limits": ax.axhline(check.q_limit, **LIMIT)})
     ax.axvline(check.t2_limit, **LIMIT)
     ax.set(xscale=_scale(t2, check.t2_limit), yscale=_scale(q, check.q_limit))
-    worst = [m for m in np.argsort(-excess)[:10] if excess[m] > 1]
+    worst = [m for m in np.argsort(-excess)[:5] if excess[m] > 1]
     Labels(ax, np.column_stack([t2[worst], q[worst]]), labels[worst].tolist(), np.zeros(len(worst)))
     return ax
 
@@ -71,7 +72,8 @@ def _points(ax: Axes, x: Vector, y: Vector, excess: Vector) -> dict[str, Any]:
     for name, past, marker, color in (("within", False, "o", COLORS[0]), ("past a limit", True, "^", COLORS[3])):
         rows = shown[(excess[shown] > 1) == past]
         count = np.count_nonzero((excess > 1) == past)
-        [entries[f"{name}: {count:,}"]] = ax.plot(x[rows], y[rows], marker, color=color, ms=size + past, mew=0)
+        ax.plot(x[rows], y[rows], marker, color=color, ms=size + past, mew=0)
+        entries[f"{name}: {count:,}"] = Line2D([], [], marker=marker, color=color, linestyle="none")
     return entries
 
 

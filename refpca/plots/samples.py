@@ -88,7 +88,9 @@ def biplot(
     if variables.wavelengths is not None and len(P) > MOST_ARROWS:  # the longest would all be neighbours
         shown = np.array([band[lengths[band].argmax()] for band in np.array_split(np.arange(len(P)), BANDS)])
         which = f", the longest in each of {BANDS} bands"
-    stretch = float(f"{np.abs(T).max() / (lengths[shown].max() or 1) or 1:.2g}")
+    if (short := lengths[shown] < 0.05 * lengths.max()).any():  # their names would only hide the points
+        shown, which = shown[~short], f", the longest {np.count_nonzero(~short)} of {len(P):,}"
+    stretch = float(f"{np.abs(T).max() / lengths.max() or 1:.2g}")
     note(ax, f"Arrows: loadings × {stretch:g}" + which * (len(shown) < len(P)))
     tails, arrows = np.zeros((len(shown), 2)), np.zeros((len(shown), 2))
     arrows[:, : len(chosen)] = stretch * P[shown]

@@ -28,7 +28,8 @@ def panels(name: str | None = None, rows: int = 1, columns: int = 1, *, size: An
     import matplotlib.pyplot as plt  # slow to import, and `save` does without it
 
     size = size or (min(3.2 + 3.8 * columns, 12), 1.6 + 2.8 * rows)
-    figure, axes = plt.subplots(rows, columns, num=name, clear=True, figsize=size, layout="constrained", **options)
+    figure, axes = plt.subplots(rows, columns, num=name, clear=True, figsize=size, **options)
+    figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.08)
     for ax in figure.axes:
         styled(ax).set_prop_cycle(color=COLORS)
     return axes
@@ -78,10 +79,10 @@ def save(path: str | PathLike[str], draw: Callable[..., Any], *args: Any, **kwar
 
     It is drawn once, on a sheet with wide margins that are then cut off: a layout would measure every label twice more.
     """
-    figure = Figure(figsize=(18, 10), dpi=110, facecolor="white", layout="constrained")
+    figure = Figure(figsize=(17.5, 8), dpi=110, facecolor="white", layout="constrained")
     figure.set_layout_engine("none")  # leaves a placeholder, so legends still go beside the axes
     canvas = FigureCanvasAgg(figure)
-    draw(*args, ax=figure.add_axes((0.25, 0.42, 0.33, 0.42)), **kwargs)
+    draw(*args, ax=figure.add_axes((0.27, 0.33, 0.34, 0.52)), **kwargs)
     canvas.draw()
     pixels = np.asarray(canvas.buffer_rgba())
     ink = pixels.view(np.uint32)[..., 0] != 0xFFFFFFFF

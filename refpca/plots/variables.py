@@ -38,8 +38,8 @@ class Variables:
                     ax.hlines(y, *band, color="black", linewidth=1.3)
             else:
                 gaps = len(values) < len(self.x) or np.isnan(values).any()  # a point between two gaps needs a marker
-                width = 1.6 if len(values) < 2000 else 0.6
-                handles += ax.plot(self.x, self._spread(values), color=color, lw=width, marker="." * int(gaps), ms=3)
+                look: Any = {"lw": 1.6} if len(values) < 2000 else {"lw": 0.8, "alpha": 0.6}
+                handles += ax.plot(self.x, self._spread(values), color=color, marker="." * int(gaps), ms=3, **look)
                 if band is not None:
                     low, high = map(self._spread, band)
                     ax.fill_between(self.x, low, high, color=color, alpha=0.25, linewidth=0)
