@@ -78,8 +78,8 @@ plt.show()
 # The *scores* $T = X_c P$ are the same points, read off along the new axes. Their covariance matrix is diagonal: the
 # new variables repeat nothing, and their variances are the eigenvalues.
 #
-# Slide 10 says that projecting on every component gives the data back. Strictly, it gives the data centred and turned.
-# To get $X$ we must turn it back with $P^\top$ and add the mean.
+# Slide 10 says that projecting on every component gives the data back. Strictly, it gives the data centred and turned
+# (and, with these signs, mirrored). To get $X$ we must turn it back with $P^\top$ and add the mean.
 
 # %%
 T = eq.project(Xc, P)
@@ -105,7 +105,7 @@ data, turned, rebuilt = plots.panels("ten_points", 1, 3, size=(12, 4.2))
 for a in range(2):
     tip = mean + np.sqrt(lam[a]) * P[:, a]
     data.annotate("", tip, mean, arrowprops={"arrowstyle": "-|>", "color": "black", "lw": 2, "shrinkA": 0})
-    data.text(*tip + [0.05, -0.17], f"PC{a + 1}", fontsize=12)
+    data.text(*tip + [0.15, -0.15], f"PC{a + 1}", fontsize=12)
 data.plot(*X.T, "o")
 data.set(title="The data and its components", xlabel="x", ylabel="y", xlim=(0, 3.5), ylim=(0, 3.5), aspect=1)
 turned.axhline(0, color="lightgrey")

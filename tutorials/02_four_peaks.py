@@ -60,8 +60,8 @@ for ax, h in zip(axes, [1, 4, 50]):
     ax.plot(nm, X[1], ".", color="grey", markersize=3, label="measured")
     ax.plot(nm, full.reconstruct(X[1], keep=range(1, h + 1))[0], label="reconstruction")
     ax.set(title=f"Keeping {h}", xlabel="Wavelength (nm)")
-axes[0].set_ylabel("Intensity")
-axes[2].legend(fontsize=11)
+axes[0].set(ylabel="Intensity", ylim=(-0.2, 1.1))
+axes[2].legend(fontsize=11, loc="upper right")
 plt.show()
 
 # %% [markdown]

@@ -35,7 +35,7 @@ for ax, (name, y) in zip(axes, cases.items()):
     ax.plot(x[positive], y[positive], "o", label="positive product")
     ax.plot(x[~positive], y[~positive], "s", label="negative product")
     ax.set(title=f"{name}: covariance {eq.pair_covariance(x, y):+.2f}", xlabel="x", ylabel="y")
-axes[0].legend(fontsize=11)
+axes[0].legend(fontsize=11, loc="lower right", framealpha=1)
 plt.show()
 
 # %% [markdown]

@@ -39,7 +39,7 @@ for offset in offsets:
         print(f"offset {offset:.0e}: first eigenvalue {true:.6f}, by the shortcut {shortcut:.6f}, by PCA {ours:.6f}")
 
 # %% [markdown]
-# Each tenfold rise in the offset costs the shortcut two digits, and by $10^8$ none is left. The cure is to subtract
+# Each tenfold rise in the offset costs the shortcut about two digits, until none is left. The cure is to subtract
 # first and multiply afterwards. `PCA` shifts each block of rows by a rough mean before it multiplies, and keeps the
 # shortcut for the small difference between that and the true mean, where it is safe.
 #

@@ -51,7 +51,7 @@ print(
 ax = plots.panels("self_prediction")
 ax.plot(range(1, 21), fair, "o-", label="each cell from the rest of its row")
 ax.plot(range(1, 21), naive, "s-", label="each cell from its whole row")
-ax.set(xlabel="Number of components", ylabel="RMS error on held-out rows", xticks=range(0, 21, 4))
+ax.set(xlabel="Number of components", ylabel="RMS error on held-out rows", xticks=range(0, 21, 4), ylim=(0.046, 0.06))
 ax.legend(fontsize=11)
 plt.show()
 

@@ -78,7 +78,7 @@ for ax, name in zip(axes, ["PCR", "PLS", "kernel PLS"]):
 plt.show()
 
 # %%
-# Figure: Predicted against measured fat. Only kernel PLS follows the curve. | Lecture, Beyond Regression
+# Figure: Predicted against measured fat. PCR and PLS bend, and kernel PLS does not. | Lecture, Beyond Regression
 axes = plots.panels("tecator_predictions", 2, 2, size=(10, 8), sharex=True, sharey=True).ravel()
 for ax, (name, model) in zip(axes, models.items()):
     plots.predicted(y, model.predict(X), test=test, label="fat (%)", ax=ax)

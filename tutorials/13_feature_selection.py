@@ -51,6 +51,8 @@ ax.legend(fontsize=11)
 plt.show()
 
 # %% [markdown]
+# Sensitivity finds all four. VIP finds the two strong ones, but ranks some chance correlations above the weak ones.
+#
 # ## Backward elimination
 #
 # A ranking does not say where to cut. So we fit, drop the lowest fifth, fit again, and let cross-validation say where
@@ -96,7 +98,7 @@ right.legend(fontsize=11, loc="upper right")
 plt.show()
 
 # %% [markdown]
-# Selecting first appears to halve the error of predicting something that cannot be predicted. Any step that looks at
+# Selecting first appears roughly to halve the error of predicting what cannot be predicted. Any step that looks at
 # the response belongs inside the cross-validation.
 #
 # ## Exercises

@@ -84,7 +84,7 @@ plt.show()
 
 # %% [markdown]
 # Five samples are flagged, about what two 95% limits give by chance among 64, but s07 is far off in $Q$. Its residual
-# shows where.
+# shows where: it is too bright at the shortest wavelengths.
 
 # %%
 # Figure: Sample s07 against its reconstruction, and each cell's part of its Q. | Slides 11

@@ -88,14 +88,15 @@ plt.show()
 # ## Recognition
 #
 # Fit one PCA to each digit. The model of the threes has learnt how threes vary, so it rebuilds a new three well and a
-# seven badly. `ShapeClassifier` gives an image to the class that leaves the least error, $Q$.
+# seven badly. `ShapeClassifier` gives an image to the class that leaves the least error, $Q$. We take the fewest
+# components whose cross-validated error is within one standard error of the least.
 
 # %%
 train, test = split(X, classes=digit)
 trial = cross_validate(ShapeClassifier(PCA(20, scale="matrix")), X[train], digit[train], folds=5)
-model = ShapeClassifier(PCA(trial.best, scale="matrix")).fit(X[train], digit[train])
+model = ShapeClassifier(PCA(trial.one_standard_error, scale="matrix")).fit(X[train], digit[train])
 confusion = validation.confusion_matrix(digit[test], model.predict(X[test]))
-print(f"cross-validation chose {trial.best} components; {confusion.accuracy:.1%} of {len(test)} test images are right")
+print(f"cross-validation chose {model.n_components_} components; {confusion.accuracy:.1%} of {len(test)} are right")
 
 # %%
 # Figure: The digits overlap on two components, yet one PCA for each tells them apart. | Slides 2

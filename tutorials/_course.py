@@ -91,7 +91,7 @@ def _figure(source: str) -> Figure | None:
 
 def run(lesson: Lesson, out: Path, format: str = "png") -> list[Output]:
     """Run a lesson and save its figures in the folder `out`. Gives one Output for each cell, empty for markdown."""
-    import matplotlib.pyplot as plt
+    import matplotlib.pyplot as plt  # reading the lessons does without it
 
     plt.switch_backend("agg")
     namespace: dict[str, Any] = {"__name__": "__main__"}
