@@ -43,7 +43,7 @@ ax = plots.panels("nipals", size=(6, 6))
 ax.plot(*E.T, "o", markersize=5)
 ax.axline((0, 0), P[:, 0], color="black", linestyle=":", label="PC1")
 [guess] = ax.plot([], [], color=plots.COLORS[3], linewidth=2.5, label="loading p")
-ax.set(xlim=(-3.5, 3.5), ylim=(-3.5, 3.5), aspect=1, xlabel="First variable", ylabel="Second variable")
+ax.set(xlim=(-4.3, 4.3), ylim=(-4.3, 4.3), aspect=1, xlabel="First variable", ylabel="Second variable")
 ax.legend(fontsize=11, loc="upper left")
 
 
@@ -52,12 +52,13 @@ def show(iteration):
     t = eq.project(E, p)
     feet = eq.reconstruct(t[:, None], p[:, None], 0.0)
     drops.set_data(np.hstack([E, feet, np.full_like(E, np.nan)]).reshape(-1, 2).T)
-    guess.set_data(np.outer(p, [-6, 6]))
+    guess.set_data(np.outer(p, [-7, 7]))
     ax.set_title(f"Iteration {iteration}: variance of the scores {eq.score_variance(t):.3f}")
 
 
 plt.rcParams["animation.html"] = "jshtml"
 animation = FuncAnimation(ax.figure, show, frames=len(path), interval=500)
+ax.figure.canvas.draw()  # starts it, even with no window
 plt.show()
 animation
 

@@ -96,7 +96,7 @@ train, test = split(X, classes=digit)
 trial = cross_validate(ShapeClassifier(PCA(20, scale="matrix")), X[train], digit[train], folds=5)
 model = ShapeClassifier(PCA(trial.one_standard_error, scale="matrix")).fit(X[train], digit[train])
 confusion = validation.confusion_matrix(digit[test], model.predict(X[test]))
-print(f"cross-validation chose {model.n_components_} components; {confusion.accuracy:.1%} of {len(test)} are right")
+print(f"chose {model.n_components_} components of the 20 tried; {confusion.accuracy:.1%} of {len(test)} are right")
 
 # %%
 # Figure: The digits overlap on two components, yet one PCA for each tells them apart. | Slides 2

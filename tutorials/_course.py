@@ -106,7 +106,7 @@ def run(lesson: Lesson, out: Path, format: str = "png") -> list[Output]:
                 raise ValueError(f"{lesson.path}, line {cell.line}: give the cell one figure and its `# Figure:` line.")
             files = [out / lesson.file_name(cell.figure, format)] if cell.figure else []
             if cell.figure and cell.figure.animated:
-                namespace["animation"].save(files[0], writer="pillow", dpi=70)
+                namespace["animation"].save(files[0], writer="pillow", dpi=90)
             elif cell.figure:
                 plt.gcf().savefig(files[0], metadata=UNDATED[format])
             outputs.append(Output(text, files))
