@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import imsave
 from matplotlib.ticker import MaxNLocator
-from PIL import Image
 
 from .text import plain
 
@@ -88,4 +88,4 @@ def save(path: str | PathLike[str], draw: Callable[..., Any], *args: Any, **kwar
     ink = pixels.view(np.uint32)[..., 0] != 0xFFFFFFFF
     rows, columns = (np.flatnonzero(ink.any(axis=axis)) for axis in (1, 0))
     cut = pixels[max(rows[0] - 12, 0) : rows[-1] + 13, max(columns[0] - 12, 0) : columns[-1] + 13]
-    Image.fromarray(cut).convert("RGB").save(path, format="png", compress_level=1)
+    imsave(path, cut.copy(), format="png", origin="upper", pil_kwargs={"compress_level": 1})
