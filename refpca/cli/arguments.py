@@ -1,0 +1,178 @@
+"""The commands and their options."""
+
+import argparse
+import csv
+import re
+from typing import Any
+
+from .. import __version__
+from ..models.kernel_pls import KERNELS
+from ..solvers.choice import SOLVERS
+
+EXAMPLES = {
+    "fit": [
+        "fit example:iris --scale sd --out results",
+        "fit spectra.csv --step snv --components 3 --monitor",
+        "fit example:tecator --response fat --method pls --test split=test --group-repeats",
+    ],
+    "apply": ["apply results/model.npz new.csv --out new-results"],
+    "reconstruct": ["reconstruct results/model.npz new.csv --keep 1-3 --out cleaned"],
+    "components": ["components example:wine --scale sd"],
+    "explain": ["explain example:smith --components 1"],
+    "exercise": ["exercise first-student second-student --key"],
+}
+FORMATS = ("text", "markdown", "latex")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        "refpca",
+        description="Principal component analysis, and regression on it.",
+        **_with_examples([lines[0] for lines in EXAMPLES.values()]),
+    )
+    top.add_argument("--version", action="version", version=f"refpca {__version__}")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: str, summary: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary, **_with_examples(EXAMPLES[name]))
+        sub.set_defaults(run=run)
+        return sub
+
+    fit = command("fit", "fitting.fit", "fit a PCA or, with --response, a regression; save it with tables and plots")
+    _add_results(fit, "results")
+    _add_model(fit)
+    _add_pca(fit.add_argument_group("PCA").add_argument)
+    _add_regression(fit.add_argument_group("regression and classes").add_argument)
+    fit.add_argument("--bootstrap", type=int, metavar="B", help="fit B resamples, for intervals and the average model")
+    fit.add_argument("--solver", choices=["auto", *SOLVERS], help="for PCA and PCR; nipals skips missing cells")
+    fit.add_argument("--seed", type=int, default=0, help="for splits, folds and resamples (default 0)")
+
+    apply = command("apply", "applying.apply", "apply a saved model to new rows: scores, flags or predictions")
+    reconstruct = command("reconstruct", "applying.reconstruct", "rebuild rows from chosen components of a saved PCA")
+    for sub, out in ((apply, "new-results"), (reconstruct, "cleaned")):
+        sub.add_argument("model", metavar="MODEL", help="a model.npz that fit wrote")
+        _add_results(sub, out)
+    apply.add_argument("--response", action="append", metavar="NAME", help="measured values to compare with")
+    reconstruct.add_argument("--keep", type=_ranges, metavar="1-3,5", help="components to use (default all)")
+    reconstruct.add_argument("--remove", type=_ranges, metavar="1", help="clutter: also taken out of the mean")
+    reconstruct.add_argument("--fill", action="store_true", help="change only the missing cells")
+
+    components = command("components", "counting.components", "how many components? five rules in one table")
+    _add_results(components, None)
+    _add_preprocessing(components)
+    components.add_argument("--share", type=float, default=0.95, help="of the variance, for the first rule")
+    components.add_argument("--max-components", type=int, default=50, metavar="H", help="for cross-validation")
+    components.add_argument("--cv", type=_count, metavar="K|loo", help="folds (default 10)")
+    components.add_argument("--seed", type=int, default=0, help="for folds and shuffles (default 0)")
+
+    explain = command("explain", "teaching.explain", "work through a PCA or PCR of your own numbers, step by step")
+    _add_model(explain, steps=False)
+    explain.add_argument("--response", action="append", metavar="NAME", help="explain PCR of this column")
+    explain.add_argument("--method", choices=["pca", "nipals", "pcr"], help="default pca, or pcr with --response")
+    explain.add_argument(
+        "--layout", choices=["standard", "slides"], default="standard", help="slides: samples in columns"
+    )
+
+    exercise = command("exercise", "teaching.exercise", "set a pencil-and-paper problem for each student")
+    exercise.add_argument("students", nargs="+", metavar="STUDENT", help="a name or number, which seeds the problem")
+    exercise.add_argument("--key", action="store_true", help="print the worked answers instead")
+    for sub in (explain, exercise):
+        sub.add_argument("--format", choices=FORMATS, default="text", help="default text")
+    for sub in (fit, apply, reconstruct, components, explain):
+        _add_table(sub)
+    return top
+
+
+def _with_examples(lines: list[str]) -> dict[str, Any]:
+    epilog = "examples:\n" + "\n".join(f"  refpca {line}" for line in lines)
+    return {"epilog": epilog, "formatter_class": argparse.RawDescriptionHelpFormatter}
+
+
+def _add_results(sub: argparse.ArgumentParser, out: str | None) -> None:
+    sub.add_argument("--out", default=out, metavar="FOLDER", help=f"where the results go (default {out or 'nowhere'})")
+    sub.add_argument("--no-plots", dest="plots", action="store_false", help="write no pictures")
+
+
+def _add_model(sub: argparse.ArgumentParser, steps: bool = True) -> None:
+    sub.add_argument("--components", type=_count, metavar="H", help="how many, or a share of the variance such as 0.95")
+    _add_preprocessing(sub, steps)
+
+
+def _add_preprocessing(sub: argparse.ArgumentParser, steps: bool = True) -> None:
+    add = sub.add_argument_group("preprocessing, in this order").add_argument
+    if steps:
+        add(
+            "--step",
+            action="append",
+            metavar="STEP",
+            help="snv, unit-length, savgol:WINDOW,ORDER,DERIVATIVE, project-out:BLANKS.csv,SHAPES, "
+            "outliers:SIGMAS, center or scale:TYPE; repeat for several",
+        )
+    add("--scale", metavar="TYPE", help="none (default), sd or auto, range, matrix, tsne, or the start of one")
+    add("--no-center", action="store_true", default=None, help="fit about zero")
+
+
+def _add_pca(add: Any) -> None:
+    add("--whiten", nargs="?", const="pca", choices=["pca", "zca"], help="give the scores variance 1")
+    add(
+        "--monitor",
+        nargs="?",
+        const=0.95,
+        type=float,
+        metavar="CONFIDENCE",
+        help="set T2 and Q limits, so that apply flags rows (default 0.95)",
+    )
+    add("--q-method", choices=["cross-validated", "jackson-mudholkar", "box"], help="default cross-validated")
+    add("--distances", action="store_true", default=None, help="the table holds distances: find principal coordinates")
+
+
+def _add_regression(add: Any) -> None:
+    add("--response", action="append", metavar="NAME", help="the column to predict; repeat for several")
+    add("--method", choices=["ols", "pcr", "pls", "kernel-pls", "shape"], help="default pls; shape is a PCA a class")
+    add("--classes", action="store_true", default=None, help="the response's numbers are classes, as text always is")
+    add("--test", metavar="SHARE|NAME=VALUE|FILE", help="rows to hold out: at random, by a label, or in another file")
+    add("--cv", nargs="?", const=10, type=_count, metavar="K|loo", help="cross-validate 1 to H components (default 10)")
+    add("--choose", choices=["best", "one-se"], help="let cross-validation pick; one-se if there is no --components")
+    add("--groups", metavar="NAME", help="rows that share this label stay together in folds, splits and resamples")
+    add("--group-repeats", action="store_true", default=None, help="identical rows stay together")
+    add("--select", nargs="?", const="sensitivity", choices=["sensitivity", "vip"], help="backward elimination")
+    add("--kernel", choices=KERNELS, help="for kernel-pls (default gaussian)")
+    add("--width", type=float, help="of the kernel (default: the typical distance between rows)")
+    add("--degree", type=int, help="of the polynomial kernel (default 2)")
+
+
+def _add_table(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("table", metavar="TABLE", help="a text table, a .npy file, - for standard input, or example:iris")
+    add = sub.add_argument_group("reading the table (guessed where not given)").add_argument
+    add("--label", action="append", default=[], metavar="NAME", help="not a variable; the first colours the scores")
+    add("--columns", action="extend", type=_names, metavar="A,B", help="the variables to use")
+    add("--exclude", action="extend", type=_names, default=[], metavar="A,B", help="columns to leave out")
+    add("--row-names", nargs="?", const=True, metavar="NAME", help="the column that names the rows, or the first")
+    add("--no-row-names", dest="row_names", action="store_const", const=False, help="no column names the rows")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first line names the columns")
+    add("--delimiter", metavar="MARK", help="between cells: a mark, tab or space")
+    add("--decimal", metavar="MARK", help=". or ,")
+    add("--missing", action="append", default=[], metavar="TEXT", help="another spelling of a missing value")
+    add("--skip-rows", type=int, metavar="N", help="lines above the table")
+    add("--skip-footer", type=int, metavar="N", help="lines below it")
+    add("--transpose", action="store_true", help="each sample is a column")
+    add("--encoding", default="utf-8", help="default utf-8")
+
+
+def _count(text: str) -> int | float | str:
+    """A number if it is one. The library refuses what does not suit, in its own words."""
+    if re.fullmatch(r"-?\d+", text):
+        return int(text)
+    return float(text) if re.fullmatch(r"\d*\.\d+", text) else text
+
+
+def _names(text: str) -> list[str]:
+    return next(csv.reader([text]))
+
+
+def _ranges(text: str) -> list[range]:
+    parts = [re.fullmatch(r"\s*(\d+)(?:-(\d+))?\s*", part) for part in text.split(",")]
+    ranges = [range(int(part[1]), int(part[2] or part[1]) + 1) for part in parts if part]
+    if len(ranges) < len(parts) or not all(ranges):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list of components such as 1-3,5")
+    return ranges
