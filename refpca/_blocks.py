@@ -31,14 +31,19 @@ def map_rows(function: Callable[[Matrix], Matrix], X: Matrix, *, spill: bool = F
             return part
         if result is None:
             shape = (len(X), *part.shape[1:])
-            result = _scratch_file(shape) if spill and _is_mapped(X) else np.empty(shape)
+            result = _scratch_file(shape) if spill and is_mapped(X) else np.empty(shape)
         result[rows] = part
     assert result is not None
     return result
 
 
-def _is_mapped(array: object) -> bool:
-    return isinstance(array, mmap.mmap) or (isinstance(array, np.ndarray) and _is_mapped(array.base))
+def multiplies_in_place(X: Matrix) -> bool:
+    """Whether `@` takes X as it is, and not a copy."""
+    return X.dtype == float and min(X.strides) == X.itemsize
+
+
+def is_mapped(array: object) -> bool:
+    return isinstance(array, mmap.mmap) or (isinstance(array, np.ndarray) and is_mapped(array.base))
 
 
 def _scratch_file(shape: tuple[int, ...]) -> Matrix:

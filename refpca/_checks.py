@@ -113,10 +113,10 @@ def refuse_bad_cells(
     X: Matrix, names: Names = None, *, what: str = "X", allow_missing: bool = False, remedy: str = MISSING_REMEDY
 ) -> None:
     """Raise at the first cell that is infinite, or missing when that is not allowed."""
-    for rows, block in row_blocks(X):
-        bad = np.isinf(block) if allow_missing else ~np.isfinite(block)
-        if bad.any():
-            m, n = np.argwhere(bad)[0]
+    for rows, block in row_blocks(X) if X.dtype.kind == "f" else ():
+        good = ~np.isinf(block) if allow_missing else np.isfinite(block)
+        if not good.all():
+            m, n = np.argwhere(~good)[0]
             place = cell_place(rows.start + m, n, names)
             if np.isnan(block[m, n]):
                 raise ValueError(f"{what} has a missing value (NaN, empty or masked) at {place}. {remedy}")

@@ -32,7 +32,10 @@ class Estimator(Displayed):
     def fit(self: E, X: Any, y: Any = None) -> E:
         """Learn from X, one sample a row. If this fails, an earlier fit stays whole."""
         fitted = self._fitted(*self._checked(X, y))
-        self.__dict__ = {name: value for name, value in vars(self).items() if not name.endswith("_")} | vars(fitted)
+        for name in vars(self).keys() - vars(fitted).keys():
+            if name.endswith("_"):
+                delattr(self, name)
+        vars(self).update(vars(fitted))
         self._report()
         return self
 
@@ -46,7 +49,7 @@ class Estimator(Displayed):
         """A fitted copy, from input that has passed the gate. It logs nothing, so folds use it too."""
         if len(X) < self._fewest_rows:
             raise RankError("X has only one row (1 sample), so nothing varies. Give at least 2 rows.")
-        copy = dataclasses.replace(self)
+        copy = type(self)(**{name: getattr(self, name) for name in self.__dataclass_fields__})
         copy.n_features_in_ = X.shape[1]
         if names is not None:
             copy.feature_names_in_ = np.array(names, dtype=object)
@@ -189,6 +192,8 @@ def matched_rows(X: Any, names: Names, width: int, model: str, what: str = "X") 
 
 
 def _brief(value: Any) -> str:
+    if isinstance(value, np.generic):
+        value = value.item()
     if isinstance(value, Estimator):
         return value._call()
     if isinstance(value, list | tuple):

@@ -54,7 +54,7 @@ def four_peaks(
     truth = heights @ np.array([peak(at, PEAK_WIDTH) for at in PEAKS_AT])
     reflected = reflection * for_reflection.normal(1, 0.3, (M, 1)) * peak(reflection_at, 2 * PEAK_WIDTH)
     source = np.exp(fluctuation * for_source.standard_normal((M, 1)))
-    ripple = interference * np.sin(2 * np.pi * (nm / 8 + for_phase.uniform(0, 1, (M, 1))))
+    ripple = interference * np.sin(2 * np.pi * (nm % 8 / 8 + for_phase.uniform(0, 1, (M, 1))))
     measured = source * (truth + reflected) + ripple + noise * for_noise.standard_normal((M, N))
     return Spectra(measured, [f"{at:.10g}" for at in nm], truth=truth, wavelengths=nm, heights=heights)
 

@@ -71,7 +71,7 @@ def recentred_covariance(C_shifted: Matrix, d: Vector, M: int) -> Matrix:
 
     Source: Day, *Principal Component Analysis*, slides 4-6, rearranged.
     """
-    return C_shifted - M / (M - 1) * np.outer(d, d)
+    return C_shifted - np.multiply.outer(M / (M - 1) * d, d)
 
 
 def gram_matrix(Xc: Matrix) -> Matrix:

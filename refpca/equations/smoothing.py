@@ -29,9 +29,10 @@ def moving_filter(X: Matrix, H: Matrix) -> Matrix:
     Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
     """
     r = len(H) // 2
-    windows = np.lib.stride_tricks.sliding_window_view(X, len(H), axis=1)
-    middle = np.einsum("mnk,k->mn", windows, H[r])
-    return np.hstack([windows[:, 0] @ H[:r].T, middle, windows[:, -1] @ H[r + 1 :].T])
+    Z = np.correlate(X.ravel(), H[r], "same").reshape(X.shape)  # one long row; only the ends mix with other rows
+    Z[:, :r] = X[:, : len(H)] @ H[:r].T
+    Z[:, -r:] = X[:, -len(H) :] @ H[r + 1 :].T
+    return Z
 
 
 def transposed_filter(w: Vector, H: Matrix) -> Vector:

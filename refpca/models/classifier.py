@@ -11,6 +11,7 @@ from .._estimator import Estimator
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.preprocessor import calibrate
 from .pca import PCA
+from .preprocessed import Preprocessed
 from .regression import MeanResponse, Regression
 
 
@@ -104,7 +105,7 @@ class Classifier(ClassModel):
 
 
 @dataclass(eq=False, repr=False)
-class ShapeClassifier(ClassModel):
+class ShapeClassifier(Preprocessed, ClassModel):
     """One PCA for each class, in `models_`. A row goes to the class that reconstructs it best.
 
     The `model`'s steps and scale are calibrated once, on all classes, so that the errors are in the same units.
@@ -152,6 +153,3 @@ class ShapeClassifier(ClassModel):
 
     def _with_components(self, h: int) -> Estimator:
         return ShapeClassifier(self.model._with_components(h)) if h else Classifier(MeanResponse())
-
-    def _report(self) -> None:
-        self.preprocessor_.report()

@@ -29,6 +29,7 @@ class PrincipalCoordinates(Transformer):
     """
 
     n_components: int | float | None = None
+    metric = "precomputed"  # tells scikit-learn that X holds distances
 
     def _fit(self, X: Matrix, y: None) -> None:
         wanted, M = check_wanted(self.n_components), len(X)

@@ -8,20 +8,20 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import map_rows
-from .._checks import Names, check_choice, check_components, column_names, refuse_bad_cells, refuse_empty_lines
+from .._checks import check_choice, check_components, column_names, refuse_bad_cells, refuse_empty_lines
 from .._display import Summary
 from .._estimator import Transformer, log, matched_rows
-from .._names import component_names, default_names
+from .._names import component_names
 from ..equations.notation import Matrix, Vector
-from ..preprocessing.centred import Calibration
-from ..preprocessing.preprocessor import Preprocessor, calibrate
+from ..preprocessing.preprocessor import Stepped
 from ..preprocessing.step import Step
-from ..solvers.choice import check_wanted, decompose, in_data_units, needs_covariance
+from ..solvers.choice import check_wanted, choose, decompose, in_data_units
 from ..solvers.nipals import Iteration, iterations, scores_with_missing_cells
+from .preprocessed import Preprocessed
 
 
 @dataclass(eq=False, repr=False)
-class PCA(Transformer):
+class PCA(Preprocessed, Transformer):
     """Principal component analysis, with its preprocessing.
 
     :param n_components: how many to keep; a share of the variance such as 0.95; or None for the rank of the data.
@@ -52,28 +52,21 @@ class PCA(Transformer):
     def _fit(self, X: Matrix, y: None) -> None:
         wanted = check_wanted(self.n_components)
         check_choice(self.whiten, "whiten", (False, True, "pca", "zca"))
-        self.preprocessor_, data = self._calibrate(
-            X, self._names, lambda M, N: needs_covariance(self.solver, M, N, wanted)
-        )
-        self.eigenvalues_, self.loadings_, self.solver_, shares = decompose(data, self.solver, wanted)
+        stepped = Stepped(X, self._names, self.steps, self._takes_missing)
+        route = choose(self.solver, len(X), stepped.Z.shape[1], wanted)
+        self.preprocessor_, data = stepped.calibrate(self.scale, self.center, route.needs_covariance)
+        self.eigenvalues_, self.loadings_, self.solver_, shares = decompose(data, route, wanted)
         assert shares is not None
         self.explained_variance_ratio_ = shares
         self.total_variance_ = float(in_data_units(data.total_variance, data))
         self.n_samples_ = len(X)
         self.n_missing_ = 0 if data.observed is None else int((~data.observed).sum())
 
-    def _calibrate(
-        self, X: Matrix, names: Names, needs: Callable[[int, int], bool] = lambda M, N: False
-    ) -> tuple[Preprocessor, Calibration]:
-        return calibrate(
-            X, names, self.steps, self.scale, self.center, allow_missing=self._takes_missing, needs_covariance=needs
-        )
-
     def watch_nipals(self, X: Any) -> Iterator[Iteration]:
         """Run the textbook NIPALS on X with these settings, and yield its state after each iteration."""
         matrix, _, names = self._checked(X)
         self._fitted(matrix, None, names)  # refuses what a fit refuses, now and not at the first iteration
-        data = self._calibrate(matrix, names)[1]
+        data = Stepped(matrix, names, self.steps, self._takes_missing).calibrate(self.scale, self.center)[1]
         return (
             state._replace(t=state.t * data.unit, eigenvalue=float(in_data_units(state.eigenvalue, data)))
             for state in iterations(data, check_wanted(self.n_components))
@@ -130,8 +123,7 @@ class PCA(Transformer):
     def _by_row(self, X: Any, statistic: Callable[[Matrix, Matrix, Matrix], Matrix]) -> Matrix:
         """statistic(Xc, T, E), a block of rows at a time. A missing cell takes its fitted value, so E is 0 there."""
         rows = self._new_rows(X)
-        self._has_gaps(rows)
-        if not self._takes_missing:
+        if not self._has_gaps(rows):
             refuse_bad_cells(rows, self._names)
 
         def of_block(block: Matrix) -> Matrix:
@@ -196,9 +188,6 @@ class PCA(Transformer):
             return [names[n] for n in self.preprocessor_.chain.columns]
         return component_names(self.n_components_)
 
-    def _report(self) -> None:
-        self.preprocessor_.report()
-
     def _fit_summary(self) -> Summary:
         title = f"{self._call()}: {self.n_samples_:,} rows, {self.n_features_in_:,} variables, {self.solver_} solver"
         return Summary(title, variance_rows(self.eigenvalues_, self.explained_variance_ratio_))
@@ -207,27 +196,6 @@ class PCA(Transformer):
     def n_components_(self) -> int:
         """How many components were kept."""
         return len(self.eigenvalues_)
-
-    @property
-    def mean_(self) -> Vector:
-        """What is subtracted from each row after the steps: the mean, or with `center=False` the scale's origin."""
-        return self.preprocessor_.origin
-
-    @property
-    def scale_(self) -> Vector:
-        """What each column is then divided by."""
-        return self.preprocessor_.divisor
-
-    @property
-    def steps_(self) -> list[Step]:
-        """The fitted copies of `steps`."""
-        return self.preprocessor_.chain.steps
-
-    @property
-    def variable_names_(self) -> list[str]:
-        """Names for the rows of `loadings_`."""
-        names = self._names or default_names(self.n_features_in_)
-        return [names[n] for n in self.preprocessor_.chain.columns]
 
     @property
     def reconstruction_units_(self) -> str:

@@ -10,7 +10,7 @@ from .._checks import as_response
 from .._estimator import Estimator
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.moments import moments
-from ..preprocessing.preprocessor import Preprocessor
+from .preprocessed import Preprocessed
 
 
 class Regression(Estimator):
@@ -77,10 +77,8 @@ class MeanResponse(Regression):
         return np.tile(self.y_mean_, (len(X), 1))
 
 
-class LatentRegression(Regression):
+class LatentRegression(Preprocessed, Regression):
     """Least squares on a few scores. The models differ only in how they find the scores."""
-
-    preprocessor_: Preprocessor
 
     def _regress(self, T: Matrix, Yc: Matrix) -> None:
         with np.errstate(over="ignore"):
@@ -109,9 +107,6 @@ class LatentRegression(Regression):
 
     def _predict_each(self, X: Matrix) -> Matrix:
         return eq.nested_predictions(self._scores(X), self.score_products_, self.score_coefficients_, self.y_mean_)
-
-    def _report(self) -> None:
-        self.preprocessor_.report()
 
 
 class LinearRegression(LatentRegression):

@@ -53,7 +53,8 @@ class Check(Displayed):
 class Monitor(Estimator):
     """Fit a copy of the PCA `model` as `pca_`, and limits that a good sample stays under with this `confidence`.
 
-    A fit gives `t2_limit_` for new rows, `t2_calibration_limit_` for the rows of the fit, and `q_limit_`.
+    A fit gives `t2_limit_` and `q_limit_` for new rows, and `t2_calibration_limit_` and `q_calibration_limit_` for the
+    rows of the fit.
 
     :param q_method: "cross-validated", "jackson-mudholkar" or "box". The last two trust the fit's own residuals, and
         raise too many alarms unless the rows far outnumber the variables.
@@ -78,18 +79,23 @@ class Monitor(Estimator):
         self.t2_limit_ = eq.new_row_t2_limit(M, h, quantiles.f(confidence, h, M - h))
         self.t2_calibration_limit_ = eq.calibration_t2_limit(M, quantiles.beta(confidence, h / 2, (M - h - 1) / 2))
         if self.q_method == "cross-validated":
-            limit = q_limits.cross_validated(pca, X, confidence)
+            limits = [q_limits.from_sample(Q, confidence) for Q in (q_limits.held_out_q(pca, X), pca.q(X))]
         else:
-            limit = q_limits.from_eigenvalues(self.q_method, pca, X, confidence)
+            limits = [q_limits.from_eigenvalues(self.q_method, pca, X, confidence)] * 2
         # When the components leave nothing, Q is rounding error, and that must raise no alarm.
         offset = (pca.mean_ / pca.scale_)[pca.preprocessor_.used]
-        self.q_limit_ = max(limit, 1e-20 * pca.total_variance_ + float(np.sum((ROUNDING * offset) ** 2)))
+        rounding = 1e-20 * pca.total_variance_ + float(np.sum((ROUNDING * offset) ** 2))
+        self.q_limit_, self.q_calibration_limit_ = (max(limit, rounding) for limit in limits)
 
     def check(self, X: Any, *, calibration: bool = False) -> Check:
         """T² and Q of each row, against the limits for new rows or, with `calibration`, for the rows of the fit."""
         rows = self._new_rows(X)
-        t2_limit = self.t2_calibration_limit_ if calibration else self.t2_limit_
-        return Check(self.pca_.t2(rows), self.pca_.q(rows), t2_limit, self.q_limit_)
+        return Check(self.pca_.t2(rows), self.pca_.q(rows), *self._limits(calibration))
+
+    def _limits(self, calibration: bool) -> tuple[float, float]:
+        if calibration:
+            return self.t2_calibration_limit_, self.q_calibration_limit_
+        return self.t2_limit_, self.q_limit_
 
     @property
     def _takes_missing(self) -> bool:
@@ -99,10 +105,6 @@ class Monitor(Estimator):
         self.pca_._report()
 
     def _fit_summary(self) -> Summary:
-        limits = {
-            "T2, new rows": self.t2_limit_,
-            "T2, calibration rows": self.t2_calibration_limit_,
-            "Q": self.q_limit_,
-        }
-        rows = [[name, f"{limit:.5g}"] for name, limit in limits.items()]
-        return Summary(self._call(), [["", f"{100 * self.confidence:g}% limit"], *rows])
+        limits = zip(("T2", "Q"), self._limits(False), self._limits(True))
+        rows = [[name, f"{new:.5g}", f"{own:.5g}"] for name, new, own in limits]
+        return Summary(self._call(), [[f"{100 * self.confidence:g}% limit", "new rows", "calibration rows"], *rows])

@@ -10,8 +10,8 @@ from ..validation.splits import make_folds, repeated_rows
 from . import quantiles
 
 
-def cross_validated(pca: PCA, X: Matrix, confidence: float) -> float:
-    """From the Q of rows that each fit did not see. The fit's own residuals are too small when rows are few."""
+def held_out_q(pca: PCA, X: Matrix) -> Vector:
+    """The Q of rows that each fit did not see. The fit's own residuals are too small when rows are few."""
     groups = repeated_rows(X)  # a row's own copy would vouch for it
     count = int(groups.max()) + 1
     folds, held_out, reduced = make_folds(min(count, 20 if count < 200 else 10), len(X), groups=groups), [], 0
@@ -20,7 +20,11 @@ def cross_validated(pca: PCA, X: Matrix, confidence: float) -> float:
         reduced += fitted is None or fitted.n_components_ < pca.n_components_
         held_out.append((fitted or pca).q(X[test]))
     log_rank_loss(reduced, len(folds), "folds")
-    Q = np.concatenate(held_out)
+    return np.concatenate(held_out)
+
+
+def from_sample(Q: Vector, confidence: float) -> float:
+    """The limit for further values like these."""
     if np.ptp(Q) <= 1e-3 * Q.max():
         return float(Q.max())
     g, dof = eq.matched_chi_squared(1.0, float(np.var(Q / Q.mean(), ddof=1)))

@@ -1,14 +1,14 @@
 """The preprocessed matrix Xc, without the memory for it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .. import equations as eq
-from .._blocks import BLOCK_CELLS, map_rows, row_blocks, slices
+from .._blocks import BLOCK_CELLS, map_rows, multiplies_in_place, row_blocks, slices
 from .._checks import ROUNDING
 from ..equations.notation import Matrix, Vector
 from .moments import rows_per_product
@@ -36,7 +36,7 @@ class Centred:
     def __matmul__(self, V: Matrix) -> Matrix:
         if self.X.size <= BLOCK_CELLS // 16 or self.X.size <= V.size:
             return eq.project(self.rows(), V)
-        W = (V.T / self.divisor).T
+        W = V if (self.divisor == 1).all() else (V.T / self.divisor).T
         if self._foldable:
             return eq.folded_projection(self.X, self.origin, W)
         return map_rows(lambda block: eq.project(eq.center(block, self.origin), W), self.X)
@@ -47,7 +47,7 @@ class Centred:
 
     @property
     def _foldable(self) -> bool:
-        return self.near_zero and self.X.dtype == float and min(self.X.strides) == 8  # else `@` would copy X
+        return self.near_zero and multiplies_in_place(self.X)
 
     def _rescale(self, block: Matrix) -> Matrix:
         return eq.rescale(block, self.origin, self.divisor)
@@ -59,12 +59,13 @@ class _Transposed:
 
     def __matmul__(self, U: Matrix) -> Matrix:
         X, origin = self.of.X, self.of.origin
-        if self.of._foldable:
-            product = eq.folded_transpose(X, origin, U)
-        else:
-            product = np.zeros((X.shape[1], *U.shape[1:]))
-            for rows, block in row_blocks(X, max(64, 2 * U[0].size)):
-                product += eq.center(block, origin).T @ U[rows]
+        product = np.zeros((X.shape[1], *U.shape[1:]))
+        for n in slices(len(product), U[0].size, at_least=1024):
+            if self.of._foldable:
+                product[n] = eq.folded_transpose(X[:, n], origin[n], U)
+            else:
+                for rows, block in row_blocks(X[:, n], max(64, 2 * U[0].size)):
+                    product[n] += eq.center(block, origin[n]).T @ U[rows]
         np.divide(product.T, self.of.divisor, out=product.T)
         return product
 
@@ -76,12 +77,18 @@ class Calibration(Centred):
     A masked column has an infinite divisor, which makes it 0. Values of extreme size are divided by `unit` too.
     """
 
+    masked: Vector
     unit: float
     total_variance: float
     max_rank: int
     size: Vector  # of the stored values, in the units of Xc
     observed: Matrix | None
     raw_covariance: Matrix | None
+    unshifted: bool  # cross-products are taken about zero and corrected after, which is faster but loses digits
+
+    def shifted(self) -> "Calibration":
+        """The same data, centred before any product."""
+        return replace(self, raw_covariance=None, unshifted=False)
 
     @property
     def is_tall(self) -> bool:
@@ -92,6 +99,9 @@ class Calibration(Centred):
         if self.raw_covariance is not None:
             return eq.scaled_covariance(self.raw_covariance, self.divisor)
         M, N = self.X.shape
+        if self.unshifted:
+            C = eq.recentred_covariance(eq.covariance_matrix(self.X), self.origin, M)
+            return eq.scaled_covariance(C, self.divisor)
         C = np.zeros((N, N))
         for block in self.blocks(rows_per_product(N)):
             C += eq.block_share(eq.covariance_matrix(block), len(block), M)
@@ -100,6 +110,9 @@ class Calibration(Centred):
     @cached_property
     def gram(self) -> Matrix:
         M, N = self.X.shape
+        if self.unshifted and (self.divisor == 1).all():
+            G = eq.gram_matrix(self.X)
+            return eq.center_kernel(G, eq.column_means(G))
         G = np.zeros((M, M))
         for n in slices(N, M, rows_per_product(M)):
             G += eq.gram_matrix(eq.rescale(np.asarray(self.X[:, n], dtype=float), self.origin[n], self.divisor[n]))
@@ -112,9 +125,16 @@ class Calibration(Centred):
 
     def noise_floor(self, P: Matrix) -> Vector:
         """The variance along each unit direction that rounding alone could give: in storing X, and in our sums."""
+        return ROUNDING**2 * (self._squared_size(P) + self.total_variance * max(self.X.shape) / 16)
+
+    def offset_variance(self, P: Matrix) -> Vector:
+        """What `unshifted` products must cancel along each unit direction. Their error is some 1e-14 of it."""
+        squares = self._squared_size(P)
+        return squares + np.abs(self.origin / self.divisor @ P) * np.sqrt(squares)
+
+    def _squared_size(self, P: Matrix) -> Vector:
         M, N = self.X.shape
-        stored = np.einsum("n,na,na->a", self.size**2, P, P) * max(1, N / M)
-        return ROUNDING**2 * (stored + self.total_variance * max(M, N) / 16)
+        return np.einsum("n,na,na->a", self.size * self.size, P, P) * max(1, N / M)
 
     @property
     def rounding_variance(self) -> float:

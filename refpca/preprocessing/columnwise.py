@@ -16,9 +16,11 @@ from .scale_types import calibrate_scale, scale_type
 from .step import Chain, Step
 
 
-def require_variation(varying: Vector) -> None:
-    if not varying.any():
+def require_variation(varying: Vector) -> int:
+    """How many columns vary, which must be some."""
+    if not (count := int(np.count_nonzero(varying))):
         raise RankError("Every column of X is constant, so there is no variance to analyse. Give rows that differ.")
+    return count
 
 
 def log_low_variance(count: int, N: int) -> None:

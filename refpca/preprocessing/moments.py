@@ -1,11 +1,11 @@
 """The mean and spread of every column, and if wanted their covariance, in one pass and without copying X."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import equations as eq
-from .._blocks import row_blocks
+from .._blocks import BLOCK_CELLS, multiplies_in_place, row_blocks
 from .._checks import ROUNDING, Names, refuse_bad_cells, refuse_empty_lines
 from ..equations.notation import Matrix, Vector
 
@@ -15,10 +15,11 @@ class Moments(NamedTuple):
     sd: Vector
     covariance: Matrix | None = None
     observed: Matrix | None = None  # which cells are present, if any is missing
+    unshifted: bool = False  # the sums were taken about zero, so their rounding errors grow with the mean
 
-    def varying(self, inherited_size: Vector | float = 0.0) -> Vector:
-        """Which columns vary by more than the rounding of their own values."""
-        size = np.maximum(np.abs(self.mean), inherited_size)
+    def varying(self, size: Vector | None = None) -> Vector:
+        """Which columns vary by more than the rounding of values of this size, by default their own."""
+        size = np.abs(self.mean) if size is None else size
         return self.sd > ROUNDING * size + 1e-290  # nearer to 0, floats start to lose digits
 
 
@@ -36,11 +37,11 @@ def moments(X: Matrix, names: Names = None, *, with_covariance: bool = False, al
     """Moments over the observed cells. The covariance is left out when the data needs special care."""
     with np.errstate(all="ignore"):
         found = _one_pass(X, with_covariance)
-        size = np.abs(found.mean) + found.sd
+        size = np.hypot(found.mean, found.sd)
     # A bad cell, or a square out of range, shows in the sums; only then is the data searched.
-    if size.min() > 1e-100 and size.max() < 1e100:
-        return found
     doubtful = ~((size > 1e-100) & (size < 1e100))
+    if not np.count_nonzero(doubtful):
+        return found
     largest = np.zeros(X.shape[1])
     for _, block in row_blocks(X):
         largest[doubtful] = np.maximum(largest[doubtful], np.abs(block[:, doubtful]).max(axis=0))
@@ -57,18 +58,28 @@ def moments(X: Matrix, names: Names = None, *, with_covariance: bool = False, al
 
 
 def _one_pass(X: Matrix, with_covariance: bool, unit: Vector | None = None) -> Moments:
-    """Shift by a rough mean first, or a large offset would swamp the squares; then correct for what it missed."""
+    """Shift by a rough mean first, or a large offset would swamp the squares; then correct for what it missed.
+
+    On large data the shift is a third of the work, so it is skipped where the offset is small.
+    """
     M, N = X.shape
     sample = np.asarray(X[:: max(1, M // 256, min(M // 16, N // 64))], dtype=float)
     shift = eq.column_means(sample if unit is None else sample / unit)
-    second_moment = eq.covariance_matrix if with_covariance else eq.variances
-    miss, spread = np.zeros(N), np.zeros((N, N) if with_covariance else N)
-    for _, block in row_blocks(X, rows_per_product(N) if with_covariance else 8):
-        D = eq.center(block if unit is None else block / unit, shift)
+    unshifted = X.size > 8 * BLOCK_CELLS and unit is None and multiplies_in_place(X) and _offset_is_small(sample, shift)
+    second_moment, fewest_rows = (eq.covariance_matrix, rows_per_product(N)) if with_covariance else (eq.variances, 8)
+    miss: Any = 0.0
+    spread: Any = 0.0
+    for _, block in row_blocks(X, 8 * fewest_rows if unshifted else fewest_rows):
+        D = block if unshifted else eq.center(block if unit is None else block / unit, shift)
         miss += eq.column_means(D) * (len(D) / M)
-        spread += eq.block_share(second_moment(D), len(D), M)
+        spread += second_moment(D) if len(D) == M else eq.block_share(second_moment(D), len(D), M)
     sd = np.sqrt(eq.recentred_variances(spread.diagonal() if with_covariance else spread, miss, M))
-    return Moments(shift + miss, sd, eq.recentred_covariance(spread, miss, M) if with_covariance else None)
+    C = eq.recentred_covariance(spread, miss, M) if with_covariance else None
+    return Moments(miss if unshifted else shift + miss, sd, C, None, unshifted)
+
+
+def _offset_is_small(sample: Matrix, mean: Vector) -> bool:
+    return bool((np.abs(mean) <= 32 * eq.standard_deviations(eq.center(sample, mean))).all())
 
 
 def _over_observed_cells(X: Matrix, names: Names) -> Moments:

@@ -1,6 +1,5 @@
 """A model's own preprocessing: its steps, then the low-variance mask, then the scale, then centring."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,47 +44,59 @@ class Preprocessor:
 
 
 def calibrate(
-    X: Matrix,
-    names: Names,
-    steps: Any,
-    scale: Any,
-    center: bool = True,
-    *,
-    allow_missing: bool = False,
-    needs_covariance: Callable[[int, int], bool] = lambda M, N: False,
+    X: Matrix, names: Names, steps: Any, scale: Any, center: bool = True, *, allow_missing: bool = False
 ) -> tuple[Preprocessor, Calibration]:
-    """Calibrate on the training rows. The pass that finds the mean also finds the covariance, if that is needed."""
-    kind = scale_type(scale)
-    check_choice(center, "center", (True, False))
-    if not center and kind in CENTRING_TYPES:
-        raise ValueError(f'`scale="{kind}"` centres by definition. Drop `center=False`, or choose another scale.')
-    chain = Chain(X.shape[1], names)
-    if steps:  # while the cell can still be named by its place in the raw data
-        refuse_bad_cells(X, names, allow_missing=allow_missing)
-    Z = chain.calibrate(steps, X)
-    M, N = Z.shape
-    found = moments(Z, chain.names_out, with_covariance=needs_covariance(M, N) and center, allow_missing=allow_missing)
+    """Calibrate all the preprocessing on the training rows."""
+    return Stepped(X, names, steps, allow_missing).calibrate(scale, center)
 
-    inherited_size = chain.inherited_size(X)
-    used = found.varying(inherited_size)
-    if not center and (kind == "matrix" or kind == "none"):  # about zero, a constant column is signal
-        used |= (found.mean != 0) & (used.any() or np.ptp(found.mean) > 0)
-    require_variation(used)
-    origin, divisor = calibrate_scale(kind, Z, found, used)
-    origin = found.mean if center else origin
 
-    masked_divisor = np.where(used, divisor, np.inf)
-    spread = found.sd if center else np.hypot(found.sd, (found.mean - origin) * np.sqrt(M / (M - 1)))
-    spread = spread / masked_divisor
-    largest = spread.max()
-    unit = 1.0 if 1e-50 < largest < 1e50 else float(power_of_two(largest))
-    masked_divisor *= unit
-    spread /= unit
-    size = np.maximum(np.abs(found.mean), inherited_size) / masked_divisor + spread
-    near_zero = bool((size <= 1e3 * spread).all())
-    max_rank = min(M - bool(center), int(np.count_nonzero(used)))
-    total = float(spread @ spread)
-    data = Calibration(
-        Z, origin, masked_divisor, near_zero, unit, total, max_rank, size, found.observed, found.covariance
-    )
-    return Preprocessor(chain, origin, divisor, used, near_zero), data
+class Stepped:
+    """The training rows after the steps, as `Z`. A solver can be chosen by its shape before the pass over it."""
+
+    def __init__(self, X: Matrix, names: Names, steps: Any, allow_missing: bool) -> None:
+        if steps:  # while the cell can still be named by its place in the raw data
+            refuse_bad_cells(X, names, allow_missing=allow_missing)
+        self.chain, self.allow_missing = Chain(X.shape[1], names), allow_missing
+        self.Z = self.chain.calibrate(steps, X)
+        self.inherited_size = self.chain.inherited_size(X)
+
+    def calibrate(self, scale: Any, center: bool, with_covariance: bool = False) -> tuple[Preprocessor, Calibration]:
+        """Find the mask, the scale and the centre, in a pass that can find the covariance too."""
+        Z, kind = self.Z, scale_type(scale)
+        check_choice(center, "center", (True, False))
+        if not center and kind in CENTRING_TYPES:
+            raise ValueError(f'`scale="{kind}"` centres by definition. Drop `center=False`, or choose another scale.')
+        found = moments(
+            Z, self.chain.names_out, with_covariance=with_covariance and center, allow_missing=self.allow_missing
+        )
+        size = np.maximum(np.abs(found.mean), self.inherited_size)
+        used = found.varying(size)
+        if not center and kind != "range":  # about zero, a constant column is signal
+            used |= (found.mean != 0) & (used.any() or np.ptp(found.mean) > 0)
+        max_rank = min(len(Z) - bool(center), require_variation(used))
+        origin, divisor = calibrate_scale(kind, Z, found, used)
+        origin = found.mean if center else origin
+
+        masked_divisor = np.where(used, divisor, np.inf)
+        spread = found.sd if center else np.hypot(found.sd, (found.mean - origin) * np.sqrt(len(Z) / (len(Z) - 1)))
+        spread, unit = spread / masked_divisor, 1.0
+        if not 1e-50 < spread.max() < 1e50:
+            unit = float(power_of_two(spread.max()))
+            masked_divisor, spread = masked_divisor * unit, spread / unit
+        size = size / masked_divisor + spread
+        near_zero = not np.count_nonzero(size > 1e3 * spread)
+        data = Calibration(
+            Z,
+            origin,
+            masked_divisor,
+            near_zero,
+            ~used,
+            unit,
+            float(spread @ spread),
+            max_rank,
+            size,
+            found.observed,
+            found.covariance,
+            unshifted=found.unshifted and bool(center),
+        )
+        return Preprocessor(self.chain, origin, divisor, used, near_zero), data

@@ -18,42 +18,52 @@ class RowScaling(Step):
     linear = False
     _fewest_rows = 1
 
-    def _check_rows(self, X: Matrix) -> None:
-        super()._check_rows(X)
-        for m in np.flatnonzero(map_rows(self._has_no_size, X)):
+    def _transform(self, X: Matrix) -> Matrix:
+        with np.errstate(all="ignore"):
+            Z = map_rows(self._apply, X, spill=True)
+        for m in np.flatnonzero(np.isnan(Z[:, 0])):  # a bad cell or a flat row spoils the whole row
+            self._check_rows(X)
             raise ValueError(
                 f"Row {m + 1} (index {m}) of X is flat, so {type(self).__name__} would divide by zero. Drop that row."
             )
+        return Z
 
-    def _has_no_size(self, X: Matrix) -> Vector:
+    def _apply(self, X: Matrix) -> Matrix:
+        low, high = X.min(axis=1), X.max(axis=1)
+        size = np.maximum(high, -low)
+        in_range = size.min() > 1e-100 and size.max() < 1e100  # else the squares overflow or underflow
+        Z = self._scaled(X if in_range else X / power_of_two(size)[:, None])
+        Z[~(self._extent(low, high) > ROUNDING * size)] = np.nan
+        return Z
+
+    def _scaled(self, X: Matrix) -> Matrix:
         raise NotImplementedError
 
-    @staticmethod
-    def _near_one(X: Matrix) -> Matrix:
-        """The same rows, in units whose squares neither overflow nor underflow."""
-        return X / power_of_two(np.abs(X).max(axis=1, keepdims=True))
+    def _extent(self, low: Vector, high: Vector) -> Vector:
+        """What must be more than rounding error, for a row to have something to divide by."""
+        raise NotImplementedError
 
 
 @dataclass(eq=False, repr=False)
 class SNV(RowScaling):
     """Standard normal variate: give each row mean 0 and variance 1, which undoes its own offset and gain."""
 
-    def _has_no_size(self, X: Matrix) -> Vector:
-        return np.ptp(X, axis=1) <= ROUNDING * np.abs(X[:, 0])
+    def _scaled(self, X: Matrix) -> Matrix:
+        return eq.standard_normal_variate(X)
 
-    def _apply(self, X: Matrix) -> Matrix:
-        return eq.standard_normal_variate(self._near_one(X))
+    def _extent(self, low: Vector, high: Vector) -> Vector:
+        return high - low
 
 
 @dataclass(eq=False, repr=False)
 class UnitLength(RowScaling):
     """Give each row length 1, which undoes its own gain."""
 
-    def _has_no_size(self, X: Matrix) -> Vector:
-        return np.all(X == 0, axis=1)
+    def _scaled(self, X: Matrix) -> Matrix:
+        return eq.unit_length(X)
 
-    def _apply(self, X: Matrix) -> Matrix:
-        return eq.unit_length(self._near_one(X))
+    def _extent(self, low: Vector, high: Vector) -> Vector:
+        return np.maximum(high, -low)
 
 
 @dataclass(eq=False, repr=False)

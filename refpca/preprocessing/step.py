@@ -102,6 +102,11 @@ class Chain:
         """The last step that is not "invertible", or not "linear": going backwards stops at its output."""
         return next((step for step in reversed(self.steps) if not getattr(step, ability)), None)
 
+    def columns_at(self, ability: str) -> Vector:
+        """The raw columns that are left where going backwards stops."""
+        stop = self.last_without(ability)
+        return Chain(self.width, None, self.steps[: self.steps.index(stop) + 1] if stop else []).columns
+
     def units(self, ability: str) -> str:
         """In words, where going backwards ends."""
         stop = self.last_without(ability)

@@ -1,6 +1,8 @@
 """Choosing a solver, falling back when it cannot be trusted, and finishing every route in the same way."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,11 +11,12 @@ from .._checks import RankError, check_choice, is_whole, too_many_components
 from .._limits import MAX_DECOMPOSED, check_side
 from ..preprocessing.centred import Calibration
 from . import direct
-from .components import Components, Wanted
-from .lanczos import MAX_BASIS, Stalled, block_size, lanczos, passes_to_form
+from .components import Components, OffsetMatters, Wanted
+from .lanczos import MAX_BASIS, Stalled, forms_at_once, lanczos
 from .nipals import nipals
 
-SOLVERS = {
+Solver = Callable[[Calibration, Wanted], Components | None]
+SOLVERS: dict[str, Solver] = {
     "covariance": direct.covariance,
     "gram": direct.gram,
     "svd": direct.svd,
@@ -36,50 +39,59 @@ def check_wanted(n_components: Any) -> Wanted:
     return None
 
 
-def choose(solver: str, M: int, N: int, wanted: Wanted) -> str:
-    """The solver to try first. One that cannot fit in memory is refused here, before any work."""
-    check_choice(solver, "solver", ("auto", *SOLVERS))
-    n = min(M, N)
+class Route(NamedTuple):
+    """The solver to try first, and whether the first pass over the data should form the covariance matrix for it."""
+
+    solve: Solver
+    needs_covariance: bool
+
+
+def choose(solver: str, M: int, N: int, wanted: Wanted) -> Route:
+    """A solver that cannot fit in memory is refused here, before any work."""
+    n, h = min(M, N), wanted if isinstance(wanted, int) else 0
     if solver == "auto":
-        few = isinstance(wanted, int) and n >= 150 + 25 * block_size(wanted)
-        solver = "lanczos" if few or (wanted and n > MAX_DECOMPOSED) else _cross_product_solver(M, N)
-    if solver != "lanczos" or wanted is None or 4 * wanted > MAX_BASIS:
-        side = {"covariance": N, "gram": M}.get(solver, n)
-        check_side(side, MAX_DECOMPOSED, f"The matrix that the {solver} solver decomposes", _FEWER)
-    return solver
+        if h and 150 + 20 * h <= n < 600 + 25 * h:  # Lanczos wins here if the eigenvalues fall, so it gets a short try
+            return Route(partial(lanczos, effort=0.2), M >= N and forms_at_once(n, h))
+        solver = "lanczos" if (h and n >= 600 + 25 * h) or (wanted and n > MAX_DECOMPOSED) else _direct_solver(M, N)
+    else:
+        check_choice(solver, "solver", ("auto", *SOLVERS))
+    if solver != "lanczos" or wanted is None or 4 * h > MAX_BASIS:
+        side = N if solver == "covariance" else M if solver == "gram" else n
+        check_side(side, MAX_DECOMPOSED, "The matrix that the solver decomposes", _FEWER)
+    from_covariance = M >= N and (solver == "nipals" or (solver == "lanczos" and forms_at_once(n, h or 8)))
+    return Route(SOLVERS[solver], solver == "covariance" or from_covariance)
 
 
-def needs_covariance(solver: str, M: int, N: int, wanted: Wanted) -> bool:
-    """Whether the first pass over the data should form the covariance matrix."""
-    solver = choose(solver, M, N, wanted)
-    at_once = solver == "lanczos" and passes_to_form(N, wanted if isinstance(wanted, int) else N) < 5
-    return solver == "covariance" or (MAX_DECOMPOSED >= N <= M and (at_once or solver == "nipals"))
-
-
-def _cross_product_solver(M: int, N: int) -> str:
+def _direct_solver(M: int, N: int) -> str:
     return "covariance" if M >= N else "gram"
 
 
-def decompose(data: Calibration, solver: str, wanted: Wanted) -> Components:
+def decompose(data: Calibration, route: Route, wanted: Wanted) -> Components:
     """The wanted components, in the data's units, with masked loadings at 0 and conventional signs."""
-    M, N = data.X.shape
-    try:
-        found = SOLVERS[choose(solver, M, N, wanted)](data, wanted)
-    except Stalled:
-        check_side(min(M, N), MAX_DECOMPOSED, "Lanczos stalled, and the whole matrix", "Ask for fewer components.")
-        found = SOLVERS[_cross_product_solver(M, N)](data, wanted)
-    if found is None:
-        check_side(min(M, N), MAX_DECOMPOSED, "Components this small need the SVD, whose matrix", "Ask for fewer.")
-        found = direct.svd(data, wanted)
-    lam, P, solver, shares = found
+    lam, P, solver, shares = _solve(data, route.solve, wanted)
     if len(lam) == 0:
         raise RankError("X varies by no more than the rounding of its values. Give rows that differ.")
     if isinstance(wanted, int) and len(lam) < wanted:
         raise too_many_components(wanted, len(lam))
-    P[data.divisor == np.inf] = 0
+    P[data.masked] = 0
     P *= eq.conventional_signs(P)
     shares = eq.variance_shares(lam, data.total_variance) if shares is None else shares
     return Components(in_data_units(lam, data), P, solver, shares)
+
+
+def _solve(data: Calibration, solve: Solver, wanted: Wanted) -> Components:
+    """Run a solver, and a safer one if its answer cannot be trusted."""
+    M, N = data.X.shape
+    try:
+        found = solve(data, wanted)
+    except OffsetMatters:
+        return _solve(data.shifted(), solve, wanted)
+    except Stalled:
+        check_side(min(M, N), MAX_DECOMPOSED, "Lanczos stalled, and the whole matrix", "Ask for fewer components.")
+        return _solve(data, SOLVERS[_direct_solver(M, N)], wanted)
+    if found is None:
+        check_side(min(M, N), MAX_DECOMPOSED, "Components this small need the SVD, whose matrix", "Ask for fewer.")
+    return found or direct.svd(data, wanted)
 
 
 def in_data_units(lam: Any, data: Calibration) -> Any:

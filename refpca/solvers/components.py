@@ -14,6 +14,10 @@ Wanted = int | float | None  # a number of components, a share of the variance, 
 TRUSTED = 1e-7
 
 
+class OffsetMatters(Exception):
+    """The cross-products were taken about zero, and the smallest component wanted is too small for that."""
+
+
 class Components(NamedTuple):
     eigenvalues: Vector
     loadings: Matrix
@@ -41,4 +45,6 @@ def trusted_components(lam: Vector, V: Matrix, wanted: Wanted, data: Calibration
     lam, V = lam[:h], np.ascontiguousarray(V[:, :h])
     from_gram = solver == "gram" or (solver != "covariance" and not data.is_tall)
     P = eq.gram_loadings(data, V, lam) if from_gram else V  # type: ignore[arg-type]
-    return Components(lam, P, solver) if (lam > data.noise_floor(P)).all() else None
+    if data.unshifted and (lam < 100 * TRUSTED * data.offset_variance(P)).any():
+        raise OffsetMatters
+    return Components(lam, P, solver) if not np.count_nonzero(lam <= data.noise_floor(P)) else None

@@ -18,64 +18,75 @@ class Stalled(Exception):
     """Going on would cost more than decomposing the whole matrix."""
 
 
-def lanczos(data: Calibration, wanted: Wanted) -> Components | None:
-    """Works on the smaller side of the data. A share of the variance is sought by doubling the number."""
+def lanczos(data: Calibration, wanted: Wanted, effort: float = 0.5) -> Components | None:
+    """Works on the smaller side of the data, and gives up when its basis spans the share `effort` of that side.
+
+    A share of the variance is sought by doubling the number of components.
+    """
     n = min(data.X.shape)
     h = min(8 if isinstance(wanted, float) else wanted or n, data.max_rank)
+    b = block_size(n, h)
     while True:
-        lam, V = leading_eigenpairs(_multiplier(data, h), n, h)
-        if count_wanted(lam, wanted, data) <= h or h == data.max_rank:
+        room = n if n <= 128 or b == n else min(n, max(int(effort * n), 2 * h), MAX_BASIS)
+        lam, V = leading_eigenpairs(_multiplier(data, h, b), n, h, b, room)
+        if b < h and (lam[: h - b + 1] - lam[b - 1 :] < 1e-10 * lam[0]).any():
+            b = h  # a block of b finds an eigenvalue at most b times, and this one may occur more often
+        elif count_wanted(lam, wanted, data) > h and h < data.max_rank:
+            h = min(2 * h, data.max_rank)
+            b = max(b, block_size(n, h))
+        else:
             return trusted_components(lam, V, wanted, data, "lanczos")
-        h = min(2 * h, data.max_rank)
 
 
-def block_size(h: int) -> int:
-    """At least h, so that a repeated eigenvalue is found as often as it occurs."""
-    return h + 2 + h // 8
+def block_size(n: int, h: int) -> int:
+    """Narrow blocks need the fewest vectors, and wide ones the fewest passes over the data."""
+    return n if 3 * h > n else 8 if h <= 16 else 16
 
 
-def passes_to_form(n: int, h: int) -> float:
+def passes_to_form(n: int, b: int) -> float:
     """Forming the (n, n) cross-product matrix costs about as much as this many products without it."""
-    return n / (70 + 4 * block_size(h))
+    return n / (70 + 4 * b)
 
 
-def _multiplier(data: Any, h: int) -> Callable[[Matrix], Matrix]:
+def forms_at_once(n: int, h: int) -> bool:
+    return passes_to_form(n, block_size(n, h)) < 5
+
+
+def _multiplier(data: Any, h: int, b: int) -> Callable[[Matrix], Matrix]:
     """Multiply straight from the data at first; if that goes on for long, form the matrix after all."""
     n = min(data.X.shape)
-    cost = passes_to_form(n, h)
-    patience = np.inf if n > MAX_DECOMPOSED else 0 if cost < 5 else max(7, cost / 3)
+    patience = 0 if forms_at_once(n, h) else max(4 + 2 * h / b, passes_to_form(n, b) / 3)
 
     def times(V: Matrix) -> Matrix:
         nonlocal patience
         patience -= 1
-        if patience < 0:
+        if patience < 0 and n <= MAX_DECOMPOSED:
             return data.smaller_product @ V
         return eq.covariance_times(data, V) if data.is_tall else eq.gram_times(data, V)
 
     return times
 
 
-def leading_eigenpairs(times: Callable[[Matrix], Matrix], n: int, h: int) -> tuple[Vector, Matrix]:
+def leading_eigenpairs(times: Callable[[Matrix], Matrix], n: int, h: int, b: int, room: int) -> tuple[Vector, Matrix]:
     """The h largest eigenpairs of the symmetric (n, n) matrix A that `times` multiplies by.
 
-    The basis grows by A times its last block. The eigenpairs of A within the basis soon become those of A.
+    The basis grows by A times its last block of b vectors, up to `room` in all. The eigenpairs of A within it soon
+    become those of A.
     """
     random = np.random.default_rng(0)
-    b = min(block_size(h), n)
-    room = n if n <= 128 or 2 * b > n else min(max(n // 2, 2 * b), MAX_BASIS)
     basis, H = np.empty((n, room), order="F"), np.zeros((room, room))
-    Q, k, next_check = np.linalg.qr(random.standard_normal((n, b)))[0], 0, 0.0
+    Q, k, next_check = np.linalg.qr(random.standard_normal((n, b)))[0], 0, h + 1.0
     while k + Q.shape[1] <= room:
         last = slice(k, k + Q.shape[1])
         basis[:, last], k = Q, last.stop
         V, AQ = basis[:, :k], times(Q)
         H[last, :k] = AQ.T @ V  # eigh reads the lower triangle
         outside = AQ - V @ H[last, :k].T
-        if k >= next_check or k + b > room:
+        if k >= next_check or k == n or (k > h and k + b > room):
             lam, Y = eq.eigenpairs(H[:k, :k])
             if k == n or _converged(lam, np.linalg.norm(outside @ Y[last, :h], axis=0)):
                 return lam[:h], V @ Y[:, :h]
-            next_check = 1.25 * k
+            next_check = 1.12 * k
         # A trace of noise gives new directions where the data has run out of them.
         Q = (outside + 1e-15 * np.abs(H[last, last]).max() * random.random(outside.shape))[:, : n - k]
         Q = np.linalg.qr(Q)[0]
