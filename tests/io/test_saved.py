@@ -1,0 +1,114 @@
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from refpca import PCA, load, save
+from refpca.io.saved import FORMAT_VERSION, _checksum
+from refpca.io.saved_state import CLASSES
+from tests.common import peak_bytes
+from tests.io.saved_kinds import FOLDER, KINDS, X, outputs
+
+KEPT = sorted(FOLDER.glob("*/*.npz"))
+GOOD = FOLDER / "format-1" / "pca.npz"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_loaded_model_gives_identical_output(kind, tmp_path):
+    model = KINDS[kind]()
+    save(model, tmp_path / "model")
+    loaded = load(tmp_path / "model")
+    assert (type(loaded), repr(loaded), outputs(loaded)) == (type(model), repr(model), outputs(model))
+    if kind == "pca-steps-zca":
+        assert outputs(loaded.fit(X)) == outputs(model)  # the settings came along too
+
+
+@pytest.mark.parametrize("path", KEPT, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_files_of_every_format_still_open(path):
+    model = load(path)
+    got = outputs(model)
+    for name, want in json.loads(path.with_suffix(".json").read_text()).items():
+        if np.asarray(want).dtype.kind == "f":
+            assert_allclose(got[name], want, rtol=1e-9, atol=1e-12)
+        else:
+            assert got[name] == want
+    assert vars(model).keys() == vars(KINDS[path.stem]()).keys()
+
+
+def test_a_file_is_kept_for_every_class():
+    trees = "".join(
+        np.load(path)["refpca"].tobytes().decode() for path in FOLDER.glob(f"format-{FORMAT_VERSION}/*.npz")
+    )
+    assert [name for name in CLASSES if f'"class": "{name}"' not in trees] == []
+
+
+def rewritten(path, sign=True, **changes):
+    arrays = {name: array for name, array in np.load(GOOD).items() if name != "checksum"} | changes
+    np.savez(path, **arrays, checksum=_checksum(arrays) if sign else np.load(GOOD)["checksum"])
+
+
+def with_tree(tree):
+    return lambda path: rewritten(path, refpca=np.frombuffer(json.dumps(tree).encode(), np.uint8))
+
+
+def with_enormous_array(path):
+    rewritten(path)
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**5)})
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("big.npy", header.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("write", "cause"),
+    [
+        (lambda path: None, "No such file"),
+        (lambda path: path.write_bytes(GOOD.read_bytes()[:-200]), "truncated"),
+        (lambda path: path.write_text("a,b\n1,2\n"), "not an .npz"),
+        (lambda path: np.savez(path, X=np.eye(2)), "not a refpca model"),
+        (lambda path: rewritten(path, format_version=np.array(FORMAT_VERSION + 1)), "newer.*upgrade"),
+        (lambda path: rewritten(path, False, **{"model.loadings_": np.eye(2)}), "edited"),
+        (lambda path: rewritten(path, False, extra=np.array([print], dtype=object)), "Object arrays cannot be loaded"),
+        (with_tree({"class": "Popen", "state": {}}), "does not build"),
+        (with_tree([1, 2]), "not a refpca model"),
+        (with_enormous_array, "claims an array"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_cause(write, cause, tmp_path):
+    write(tmp_path / "bad.npz")
+
+    def refused():
+        with pytest.raises(ValueError, match=f"bad.npz.*{cause}"):
+            load(tmp_path / "bad.npz")
+
+    assert peak_bytes(refused) < 5e6
+
+
+@settings(max_examples=300)
+@given(st.integers(0), st.integers(0, 40), st.binary(max_size=8), st.booleans())
+def test_damage_gives_the_same_model_or_a_clear_error(tmp_path_factory, at, cut, junk, keep_length):
+    data, path = GOOD.read_bytes(), tmp_path_factory.getbasetemp() / "damaged.npz"
+    at %= len(data)
+    path.write_bytes(data[:at] + junk + data[at + (len(junk) if keep_length else cut) :])
+    try:
+        assert outputs(load(path)) == outputs(load(GOOD))
+    except ValueError as error:
+        assert "damaged.npz" in str(error)
+
+
+def test_a_failed_save_leaves_the_earlier_file(tmp_path):
+    class Mine(PCA):
+        pass
+
+    path, annotated = tmp_path / "model.npz", PCA(1).fit(X)
+    save(annotated, path)
+    before, annotated.extra = path.read_bytes(), print
+    for model, cause in [(PCA(), "not fitted"), (Mine().fit(X), "not a Mine"), (annotated, "model.extra")]:
+        with pytest.raises(ValueError, match=cause):
+            save(model, path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]

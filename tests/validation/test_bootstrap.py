@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from refpca import PCA, PCR, PLS, Classifier, LeastSquares, bootstrap, datasets
+from refpca.preprocessing import DropOutlierColumns
+from tests.common import correlated, regression_data, with_spectrum
+
+
+def test_equals_a_loop_that_calibrates_in_each_resample():
+    (X, y), random = regression_data(), np.random.default_rng(3)
+    draws = [random.integers(40, size=40) for _ in range(30)]
+    predictions = np.array([PCR(3, scale="sd").fit(X[rows], y[rows]).predict(X) for rows in draws])
+    out_of_bag = np.array([~np.isin(np.arange(40), rows) for rows in draws])
+    ensemble = bootstrap(PCR(3, scale="sd"), X, y, n_resamples=30, random_state=3)
+    assert_allclose(ensemble.predict(X), predictions.mean(axis=0))
+    assert_allclose(X @ ensemble.coef_ + ensemble.intercept_, predictions.mean(axis=0))
+    assert_allclose(ensemble.oob_residuals, y - np.average(predictions, axis=0, weights=out_of_bag))
+    assert_allclose(
+        ensemble.prediction_interval(X, 29 / 31, "mean"), [predictions.min(axis=0), predictions.max(axis=0)]
+    )
+
+
+def test_intervals_cover():
+    random, coefficients, hits = np.random.default_rng(0), np.array([1.0, -2.0]), []
+    for seed in range(40):
+        X = random.normal(size=(110, 2))
+        y = X @ coefficients + random.normal(size=110)
+        ensemble = bootstrap(LeastSquares(), X[:60], y[:60], n_resamples=60, random_state=seed)
+        intervals = (
+            ensemble.coef_interval(0.8),
+            *(ensemble.prediction_interval(X[60:], 0.8, c) for c in ("mean", "measurement")),
+        )
+        truths = coefficients, X[60:] @ coefficients, y[60:]
+        hits.append([np.mean((low <= truth) & (truth <= high)) for (low, high), truth in zip(intervals, truths)])
+    assert_allclose(np.mean(hits, axis=0), 0.8, atol=3 * np.sqrt(0.8 * 0.2 / 80))
+
+
+def test_loadings_are_matched_in_sign():
+    a, b = np.random.default_rng(0).normal(size=(2, 100))
+    X = np.column_stack([a + 0.4 * b, -a + 0.4 * b])  # either loading may be the larger in a resample
+    low, high = bootstrap(PCA(), X).loading_interval()
+    assert (high - low).max() < 0.25
+
+
+def test_components_are_matched_in_order_even_from_beyond_the_last():
+    X = with_spectrum(60, 6, [3, 1.05, 1, 0.1])[0]
+    ensemble = bootstrap(PCA(2), X, n_resamples=100)
+    assert (ensemble.loadings[:, :, 1] @ ensemble.model.loadings_[:, 1]).min() > 0.6
+    low, high = ensemble.eigenvalue_interval()
+    assert ((low < ensemble.model.eigenvalues_) & (ensemble.model.eigenvalues_ < high)).all()
+
+
+def test_a_filter_may_drop_different_columns():
+    X = correlated(50, 4)
+    X[0, 1] = 100
+    assert bootstrap(PCA(2, steps=[DropOutlierColumns()]), X, n_resamples=20).loadings.shape == (20, 3, 2)
+
+
+@pytest.mark.parametrize("model", [PCA(4), PCR(4), PLS(4)], ids=repr)
+def test_resamples_that_lose_rank_are_counted(model, caplog):
+    random = np.random.default_rng(0)
+    short = sum(len(set(random.integers(6, size=6))) < 5 for _ in range(50))
+    assert bootstrap(model, *regression_data(6, 10), n_resamples=50).reduced == short > 0
+    assert f"{short} of 50 resamples" in caplog.text
+
+
+def test_whole_groups_are_drawn():
+    X, y = regression_data(20)
+    twice = bootstrap(PLS(2), np.tile(X, (2, 1)), np.tile(y, 2), groups=np.tile(np.arange(20), 2), n_resamples=30)
+    assert_allclose(twice.oob_rmse, bootstrap(PLS(2), X, y, n_resamples=30).oob_rmse)
+
+
+def test_classes_even_when_a_resample_lacks_one():
+    iris = datasets.iris()
+    X, species = iris.values[48:], iris["species"][48:]
+    ensemble = bootstrap(Classifier(PCR(4)), X, species, n_resamples=40)
+    assert any(len(member.classes_) == 2 for member in ensemble.models)
+    assert_allclose(ensemble.predict_proba(X).sum(axis=1), 1)
+    assert np.mean(ensemble.predict(X) != species) <= ensemble.oob_error < 0.1

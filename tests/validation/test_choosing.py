@@ -1,0 +1,86 @@
+"""Choosing variables, the number of components, and how far to compress."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from refpca import PCA, PCR, PLS, KernelPLS, count_components, datasets, select_features
+from refpca.preprocessing import SNV, DropOutlierColumns, SavitzkyGolay, Scale
+from refpca.validation import compression, rank_features, sensitivity, vip
+from tests.common import correlated, regression_data
+
+
+def two_that_matter():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(80, 20))
+    return X, 3 * X[:, 4] - 2 * X[:, 11] + 0.3 * random.normal(size=80)
+
+
+@pytest.mark.parametrize(
+    ("model", "ranking"), [(PLS(2), "vip"), (PCR(), "sensitivity"), (KernelPLS(3), "sensitivity")], ids=repr
+)
+def test_ranking_and_selection_find_the_variables_that_matter(model, ranking):
+    X, y = two_that_matter()
+    assert rank_features(model.fit(X, y), X, ranking)[:2].tolist() == [4, 11]
+    found = select_features(model, X, y, ranking=ranking)
+    assert {4, 11} <= set(found.columns)
+    assert found.rmse < found.baseline / 4
+    X[:, np.setdiff1d(range(20), found.columns)] = 0
+    assert found.model.score(X, y) > 0.95
+
+
+def test_both_routes_to_sensitivity_agree():
+    X, y = regression_data()
+    assert_allclose(sensitivity(KernelPLS(3, kernel="linear").fit(X, y), X), sensitivity(PLS(3).fit(X, y), X))
+
+
+def test_selection_after_steps():
+    X, y = two_that_matter()
+    X[0, 0] = 90
+    assert vip(PLS(2, steps=[DropOutlierColumns()]).fit(X, y))[0] == 0
+    assert {4, 11} <= set(
+        select_features(PLS(2, steps=[DropOutlierColumns()]), X, y, groups=np.arange(80) // 2).columns
+    )
+
+
+def test_selection_from_noise_is_no_better_than_the_mean():
+    ratios = []
+    for seed in range(4):
+        random = np.random.default_rng(seed)
+        found = select_features(PLS(2), random.normal(size=(40, 2000)), random.normal(size=40), drop=0.5)
+        ratios.append(found.rmse / found.baseline)
+    assert np.mean(ratios) >= 1
+
+
+def test_the_rules_find_four_peaks():
+    counts = count_components(datasets.four_peaks())
+    assert (counts.broken_stick, counts.parallel_analysis, counts.cross_validation) == (4, 4, 4)
+    assert counts.share > 4
+
+
+def test_the_rules_on_wine():
+    counts, lam = (
+        count_components(datasets.wine(), scale="sd"),
+        np.linalg.eigvalsh(np.corrcoef(datasets.wine().values.T)),
+    )
+    assert (counts.kaiser, counts.share) == ((lam > 1).sum(), (lam[::-1].cumsum() < 0.95 * 13).sum() + 1)
+    assert len(str(counts).splitlines()) == 7
+
+
+@pytest.mark.parametrize("shape", [(200, 10), (30, 100)])
+def test_no_value_predicts_itself(shape):
+    """If one did, every further component would lower the error, even on noise."""
+    counts = count_components(np.random.default_rng(0).normal(size=shape))
+    assert counts.cross_validation == 0
+
+
+@pytest.mark.parametrize("steps", [[], [Scale("range")], [SNV(), Scale()], [SavitzkyGolay(5)]], ids=repr)
+def test_compression_equals_reconstructing(steps):
+    X = correlated(30, 8)
+    pca = PCA(3, scale="sd", steps=steps).fit(X)
+    original = X if pca.reconstruction_units_ == "the units of X" else pca.steps_[0].transform(X)
+    found = compression(pca, X)
+    assert_allclose(
+        found.rmse, [np.sqrt(np.mean((pca.reconstruct(X, range(1, h)) - original) ** 2)) for h in (2, 3, 4)]
+    )
+    assert (found.stored.tolist(), found.original) == ([46, 84, 122], 240)
