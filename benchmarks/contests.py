@@ -1,0 +1,226 @@
+"""Each feature beside the peer that a user would pick: its default, and its best hand-picked setting."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from ikpls.numpy import PLS as ImprovedKernelPLS
+from scipy import signal, spatial, stats
+from sklearn import decomposition as sk
+from sklearn import manifold
+from sklearn.cross_decomposition import PLSRegression
+from sklearn.ensemble import BaggingRegressor
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+from statsmodels.multivariate.pca import PCA as StatsmodelsPCA
+
+import refpca
+from refpca import PCA, PCR, PLS, datasets
+
+from . import data
+from .contest import Contest, Peer
+
+
+def _fit(
+    name: str,
+    X: np.ndarray,
+    h: int | None,
+    target: float | None,
+    best: str = "",
+    best_target: float | None = None,
+    autoscale: bool = False,
+    floor_target: float | None = None,
+) -> Contest:
+    def theirs(solver: str) -> np.ndarray:
+        pca = sk.PCA(h, svd_solver=solver, random_state=0)
+        lam = pca.fit(StandardScaler().fit_transform(X) if autoscale else X).explained_variance_
+        return lam * (len(X) - 1) / len(X) if autoscale else lam  # StandardScaler divides by M
+
+    def floor() -> None:
+        np.matmul(X.T, X) if len(X) >= X.shape[1] else np.matmul(X, X.T)
+
+    peers = [
+        Peer("scikit-learn default", partial(theirs, "auto"), target, agrees_to=None if h or "steep" in name else 1e-6)
+    ]
+    peers += [Peer(f"scikit-learn {best}", partial(theirs, best), best_target)] * bool(best)
+    peers += [Peer("floor: bare XᵀX", floor, floor_target)] * (X.size > 1e5 and min(X.shape) < 1000)
+    ours = PCA(h, scale=autoscale)
+    return Contest(name, lambda: ours.fit(X).eigenvalues_, peers, data.eigenvalues(X, h, autoscale), each_entry=True)
+
+
+def fits() -> Iterator[Contest]:
+    yield _fit("iris, 150 x 4, autoscaled", datasets.iris().values, None, 5, "full", autoscale=True)
+    yield _fit("digits, 1,797 x 64, 10 components", datasets.digits().values, 10, None)
+    yield _fit("Tecator, 215 x 100, 10 components", datasets.tecator().values, 10, None, "covariance_eigh")
+    X = data.matrix(200_000, 50)
+    yield _fit("200,000 x 50, autoscaled", X, None, 3, autoscale=True)
+    yield _fit("200,000 x 50, centred", X, None, 1, floor_target=1 / 1.4)
+    yield _fit("200,000 x 50, steep", data.matrix(200_000, 50, "steep"), None, None, "full")
+    yield _fit("2,000 x 500, all, steep", data.matrix(2000, 500, "steep"), None, None)
+    for spectrum in ("decaying", "flat"):
+        yield _fit(f"20,000 x 784, 50 components, {spectrum}", data.matrix(20_000, 784, spectrum), 50, 1)
+        yield _fit(f"2,000 x 500, all, {spectrum}", data.matrix(2000, 500, spectrum), None, 4, "covariance_eigh")
+        X = data.matrix(300, 20_000, spectrum)
+        yield _fit(f"300 x 20,000, all, {spectrum}", X, None, 5)
+        yield _fit(f"300 x 20,000, 10 components, {spectrum}", X, 10, 5, "arpack", 2)
+        yield _fit(f"5,000 x 3,000, 10 components, {spectrum}", data.matrix(5000, 3000, spectrum), 10, 4, "arpack", 2)
+
+
+def applying() -> Iterator[Contest]:
+    X, y = data.regression(200_000, 50)
+    ours, theirs = PCA(10).fit(X), sk.PCA(10).fit(X)
+    pls, their_pls = PLS(5).fit(X[:5000], y[:5000]), PLSRegression(5, scale=False).fit(X[:5000], y[:5000])
+    for rows, T, size in [(X[:1], ours.transform(X[:1]), "one row"), (X, ours.transform(X), "200,000 x 50")]:
+        for method, a, b, given in [
+            ("transform", ours, theirs, rows),
+            ("inverse_transform", ours, theirs, T),
+            ("predict", pls, their_pls, rows),
+        ]:
+            peer = Peer("scikit-learn", partial(getattr(b, method), given), 1)
+            yield Contest(f"{method}, {size}", partial(getattr(a, method), given), [peer])
+
+
+def regressions() -> Iterator[Contest]:
+    X, y = data.regression(5000, 500)
+
+    def improved(algorithm: int) -> np.ndarray:
+        model = ImprovedKernelPLS(algorithm=algorithm, scale_X=False, scale_Y=False)
+        model.fit(X, y, 10)
+        return model.B[-1]
+
+    peers = [Peer("PLSRegression", lambda: PLSRegression(10, scale=False).fit(X, y).coef_, 4)]
+    peers += [Peer(f"ikpls, algorithm {k}", partial(improved, k), 1) for k in (1, 2)]
+    yield Contest("PLS(10), 5,000 x 500", lambda: PLS(10).fit(X, y).coef_, peers)
+    peer = Peer("LinearRegression", lambda: LinearRegression().fit(X, y).coef_)
+    yield Contest("least squares, 5,000 x 500", lambda: refpca.LeastSquares().fit(X, y).coef_, [peer])
+    peer = Peer("scikit-learn pipeline", lambda: _their_pcr(10).fit(X, y).predict(X[:9]))
+    yield Contest("PCR(10), 5,000 x 500", lambda: PCR(10).fit(X, y).predict(X[:9]), [peer])
+
+
+def _their_pcr(h: int, solver: str = "auto") -> Pipeline:
+    return make_pipeline(sk.PCA(h, svd_solver=solver, random_state=0), LinearRegression())
+
+
+def resampling() -> Iterator[Contest]:
+    X, y = data.regression(200, 700)
+    folds, sizes = list(KFold(10).split(X)), range(1, 16)
+
+    def search() -> np.ndarray:
+        grid = GridSearchCV(_their_pcr(1), {"pca__n_components": sizes}, cv=folds, scoring="neg_mean_squared_error")
+        return np.sqrt(-grid.fit(X, y).cv_results_["mean_test_score"])
+
+    def loop(solver: str) -> np.ndarray:
+        squares = np.zeros(len(sizes))
+        for train, test in folds:
+            pca = sk.PCA(15, svd_solver=solver, random_state=0)
+            T, mean = pca.fit_transform(X[train]), y[train].mean()
+            b = np.linalg.lstsq(T, y[train] - mean, rcond=None)[0]
+            squares += ((mean + (pca.transform(X[test]) * b).cumsum(axis=1) - y[test, None]) ** 2).sum(axis=0)
+        return np.sqrt(squares / len(X))
+
+    peers = [Peer("GridSearchCV", search, 50, 1e-3), Peer("a loop, one fit a fold", partial(loop, "auto"), 4, 1e-3)]
+    peers.append(Peer("that loop, arpack", partial(loop, "arpack")))
+    name = "10-fold cross-validation of PCR(1-15), 200 x 700"
+    yield Contest(name, lambda: refpca.cross_validate(PCR(15), X, y, folds=folds).rmse, peers, loop("full"))
+
+    def bagging(solver: str) -> np.ndarray:
+        return BaggingRegressor(_their_pcr(4, solver), 100, random_state=0).fit(X, y).predict(X[:20])
+
+    random = np.random.default_rng(0)  # our resamples; BaggingRegressor draws others, so it agrees only roughly
+    draws = [random.integers(200, size=200) for _ in range(100)]
+    truth = np.mean([_their_pcr(4, "full").fit(X[rows], y[rows]).predict(X[:20]) for rows in draws], axis=0)
+    peers = [
+        Peer("BaggingRegressor", partial(bagging, "auto"), 5, 0.1),
+        Peer("with arpack", partial(bagging, "arpack"), None, 0.1),
+    ]
+    ours = partial(refpca.bootstrap, PCR(4), X, y, n_resamples=100)
+    yield Contest("100 bootstrap models of PCR(4), 200 x 700", lambda: ours().predict(X[:20]), peers, truth)
+
+
+def spectra() -> Iterator[Contest]:
+    def their_nipals(X: np.ndarray) -> np.ndarray:
+        return StatsmodelsPCA(X, 5, standardize=False, normalize=False, method="nipals").eigenvals / (len(X) - 1)
+
+    for spectrum in ("decaying", "flat"):
+        X = data.matrix(5000, 300, spectrum)
+        peer = Peer("statsmodels", partial(their_nipals, X), 3, 1e-6 if spectrum == "decaying" else None)
+        yield Contest(
+            f"NIPALS(5), 5,000 x 300, {spectrum}",
+            lambda X=X: PCA(5, solver="nipals").fit(X).eigenvalues_,
+            [peer],
+            data.eigenvalues(X, 5),
+            each_entry=True,
+        )
+    peer = Peer("SciPy", partial(signal.savgol_filter, X, 11, 2, 1))
+    yield Contest(
+        "Savitzky-Golay, 5,000 x 300", partial(refpca.preprocessing.SavitzkyGolay(11, 2, 1).fit_transform, X), [peer]
+    )
+    peer = Peer("SciPy zscore", partial(stats.zscore, X, axis=1, ddof=1))
+    yield Contest("standard normal variate, 5,000 x 300", partial(refpca.preprocessing.SNV().fit_transform, X), [peer])
+    D = spatial.distance.cdist(X[:1000], X[:1000])
+    peer = Peer("ClassicalMDS", lambda: manifold.ClassicalMDS(2, metric="precomputed").fit(D).eigenvalues_ / 999)
+    yield Contest(
+        "principal coordinates, 1,000 x 1,000", lambda: refpca.PrincipalCoordinates(2).fit(D).eigenvalues_, [peer]
+    )
+
+
+def reading() -> Iterator[Contest]:
+    X = data.matrix(200_000, 50).round(6)
+    with tempfile.TemporaryDirectory() as folder:
+        clean, other = Path(folder, "clean.csv"), Path(folder, "other.csv")
+        gaps = np.where(np.random.default_rng(0).random(X.shape) < 0.01, np.nan, X)
+        for name, values, path, options, slower in [
+            ("a clean CSV, 20,000 x 50", X[:20_000], clean, {}, 1.3),
+            ("a clean CSV, 200,000 x 50", X, clean, {}, 1.3),
+            ("semicolons and decimal commas", X, other, {"sep": ";", "decimal": ","}, 3),
+            ("missing cells", gaps, other, {}, 3),
+        ]:
+            pd.DataFrame(values).add_prefix("x").to_csv(path, index=False, **options)
+            if values is gaps:
+                pd.DataFrame(np.nan_to_num(gaps)).add_prefix("x").to_csv(clean, index=False)
+            peers = [
+                Peer("loadtxt, on the clean file", partial(np.loadtxt, clean, delimiter=",", skiprows=1), 1 / slower),
+                Peer("pandas", lambda path=path, options=options: pd.read_csv(path, **options).to_numpy()),
+            ]
+            yield Contest(f"read_table, {name}", lambda path=path: refpca.read_table(path).values, peers, values)
+
+
+def commands() -> Iterator[Contest]:
+    def python(*arguments: str) -> None:
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+    peer = Peer("import numpy", partial(python, "-c", "import numpy"), 1 / 1.5)
+    yield Contest("from refpca import PCA", partial(python, "-c", "from refpca import PCA"), [peer], in_process=False)
+
+    def eigenvalues_from(out: Path, *arguments: str) -> np.ndarray:
+        python(*arguments, str(out))
+        return np.loadtxt(out / "eigenvalues.csv", delimiter=",", skiprows=1, usecols=1)
+
+    with tempfile.TemporaryDirectory() as folder:
+        large = pd.DataFrame(data.matrix(100_000, 50).round(6)).add_prefix("x").assign(species=["a", "b"] * 50_000)
+        large.to_csv(Path(folder, "large.csv"), index=False)
+        for name, path, target in [
+            ("iris", datasets.path("iris"), 1.5),
+            ("100,000 x 50", Path(folder, "large.csv"), None),
+        ]:
+            ours = "-m", "refpca", "fit", str(path), "--scale", "sd", "--components", "4", "--out"
+            theirs = partial(
+                eigenvalues_from, Path(folder, "theirs"), str(Path(__file__).with_name("usual_script.py")), str(path)
+            )
+            peer = Peer("pandas, scikit-learn, matplotlib", theirs, target)
+            yield Contest(
+                f"refpca fit on {name}, with plots",
+                partial(eigenvalues_from, Path(folder, "ours"), *ours),
+                [peer],
+                in_process=False,
+            )
+
+
+GROUPS = {group.__name__: group for group in (fits, applying, regressions, resampling, spectra, reading, commands)}
