@@ -44,7 +44,7 @@ from .nipals import (
     score_variance,
 )
 from .pcr import explicit_prediction, implicit_coefficients, nested_predictions, score_coefficients
-from .pls import pls_loading, pls_weight, response_mix, undeflated_score, undeflated_weights
+from .pls import pls_loading, pls_weight, response_mix, undeflated_score, undeflated_weights, weight_from_products
 from .projection import folded_projection, folded_transpose, project
 from .reconstruction import feature_vector, project_out, reconstruct, residuals, stored_numbers
 from .scaling import (

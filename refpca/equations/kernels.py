@@ -49,11 +49,11 @@ def center_kernel(K: Matrix, k_mean: Vector) -> Matrix:
     return Kc
 
 
-def kernel_pls_weight(K: Matrix, F: Matrix) -> Vector:
+def kernel_pls_weight(F: Matrix, KF: Matrix) -> Vector:
     r"""The blend u of what is left of the responses, whose score is Ku less its part along the earlier scores.
 
     $$u = F c, \qquad t = \frac{K u}{\|K u\|}, \qquad K \leftarrow (I - t t^\top) K (I - t t^\top)$$
 
     Source: *Principal Component Regression Analysis*, "Beyond Regression".
     """
-    return F @ response_mix(F.T @ (K @ F))
+    return F @ response_mix(F.T @ KF)

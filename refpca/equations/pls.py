@@ -13,7 +13,7 @@ def response_mix(covariances: Matrix) -> Vector:
 
     Source: *Principal Component Regression Analysis*, "Beyond Regression".
     """
-    return eigenpairs(covariances)[1][:, 0]
+    return eigenpairs(covariances)[1][:, 0] if len(covariances) > 1 else np.ones(1)
 
 
 def pls_weight(E: Matrix, F: Matrix) -> Vector:
@@ -26,7 +26,16 @@ def pls_weight(E: Matrix, F: Matrix) -> Vector:
     >>> pls_weight(np.array([[-3.0, -4.0], [3.0, 4.0]]), F=np.array([[-1.0], [1.0]]))
     array([0.6, 0.8])
     """
-    S = E.T @ F
+    return weight_from_products(E.T @ F)
+
+
+def weight_from_products(S: Matrix) -> Vector:
+    r"""The same weight from the small matrix S, which can be deflated in place of the data: (N, K) -> (N,).
+
+    $$S = E^\top F, \qquad w = \frac{S c}{\|S c\|}, \qquad S \leftarrow S - (t^\top t)\, p q^\top$$
+
+    Source: *Principal Component Regression Analysis*, "Beyond Regression", rearranged.
+    """
     w = S @ response_mix(S.T @ S)
     return w / np.linalg.norm(w)
 

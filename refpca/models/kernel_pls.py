@@ -56,10 +56,10 @@ class KernelPLS(LatentRegression):
         for rows in slices(M, M):
             K[rows] = eq.center_kernel(K[rows], self.kernel_mean_)
         noise = ROUNDING * size * np.sqrt(M)
-        U, T = pls_components(
+        U, T, KT = pls_components(
             K, Yc, wanted, max_rank=M - 1, width=M, weight=eq.kernel_pls_weight, noise=lambda u: noise
         )
-        self.score_weights_ = eq.undeflated_weights(U, K @ T)
+        self.score_weights_ = eq.undeflated_weights(U, KT)
         self._regress(T, Yc)
 
     def _kernel(self, rows: Matrix) -> Matrix:

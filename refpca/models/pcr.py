@@ -15,7 +15,7 @@ class OnPrincipalComponents(LinearRegression):
         self.pca_, self.preprocessor_ = pca, pca.preprocessor_
         if not pca.center:  # a force fit about zero has no intercept
             Yc, self.y_mean_ = Yc + self.y_mean_, 0 * self.y_mean_
-        self._regress(self._scores(X), Yc)
+        self._regress(self._scores(X), Yc, correlated=pca.n_missing_ > 0)
         self._set_coefficients(pca._score_weights)
 
     def _scores(self, X: Matrix) -> Matrix:

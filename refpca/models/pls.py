@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
 
 import numpy as np
 
@@ -35,19 +34,17 @@ class PLS(LinearRegression):
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
         wanted = None if self.n_components is None else check_whole(self.n_components, "n_components")
         self.preprocessor_, data = calibrate(X, self._names, self.steps, self.scale, self.center)
-        Xc: Any = data
         if not self.center:  # a force fit about zero has no intercept
             Yc, self.y_mean_ = Yc + self.y_mean_, 0 * self.y_mean_
-        W, T = pls_components(
-            Xc,
+        W, T, P = pls_components(
+            data,
             Yc,
             wanted,
             max_rank=data.max_rank,
             width=len(data.origin),
-            weight=eq.pls_weight,
+            weight=lambda F, S: eq.weight_from_products(S),
             noise=lambda w: np.sqrt((len(X) - 1) * data.noise_floor(w[:, None])[0]),
         )
-        P = Xc.T @ T
         lengths = np.einsum("na,na->a", P, W)  # of the textbook's scores t = Ew; those in T have length 1
         self.weights_, self.loadings_ = W, P / lengths
         self.score_weights_ = eq.undeflated_weights(W, self.loadings_) / data.unit

@@ -80,9 +80,9 @@ class MeanResponse(Regression):
 class LatentRegression(Preprocessed, Regression):
     """Least squares on a few scores. The models differ only in how they find the scores."""
 
-    def _regress(self, T: Matrix, Yc: Matrix) -> None:
+    def _regress(self, T: Matrix, Yc: Matrix, *, correlated: bool = False) -> None:
         with np.errstate(over="ignore"):
-            self.score_products_ = T.T @ T
+            self.score_products_ = T.T @ T if correlated else np.diag(eq.variances(T) * (len(T) - 1))
         if not np.isfinite(self.score_products_).all():
             raise ValueError('The squared scores overflow. Change the units of X, or use `scale="sd"`.')
         self.score_coefficients_ = eq.score_coefficients(T, Yc)

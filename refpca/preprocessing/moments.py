@@ -1,5 +1,6 @@
 """The mean and spread of every column, and if wanted their covariance, in one pass and without copying X."""
 
+from math import isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,13 +64,15 @@ def _one_pass(X: Matrix, with_covariance: bool, unit: Vector | None = None) -> M
     On large data the shift is a third of the work, so it is skipped where the offset is small.
     """
     M, N = X.shape
-    sample = np.asarray(X[:: max(1, M // 256, min(M // 16, N // 64))], dtype=float)
+    sample = np.asarray(X[:: 1 + isqrt(M) // 2], dtype=float)  # enough rows that one outlier cannot move their mean far
     shift = eq.column_means(sample if unit is None else sample / unit)
     unshifted = X.size > 8 * BLOCK_CELLS and unit is None and multiplies_in_place(X) and _offset_is_small(sample, shift)
     second_moment, fewest_rows = (eq.covariance_matrix, rows_per_product(N)) if with_covariance else (eq.variances, 8)
+    if unshifted:  # nothing is copied, so blocks serve only to keep the sums short
+        fewest_rows = max(8 * fewest_rows, 2**14)
     miss: Any = 0.0
     spread: Any = 0.0
-    for _, block in row_blocks(X, 8 * fewest_rows if unshifted else fewest_rows):
+    for _, block in row_blocks(X, fewest_rows):
         D = block if unshifted else eq.center(block if unit is None else block / unit, shift)
         miss += eq.column_means(D) * (len(D) / M)
         spread += second_moment(D) if len(D) == M else eq.block_share(second_moment(D), len(D), M)

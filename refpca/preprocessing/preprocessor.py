@@ -80,11 +80,11 @@ class Stepped:
         masked_divisor = np.where(used, divisor, np.inf)
         spread = found.sd if center else np.hypot(found.sd, (found.mean - origin) * np.sqrt(len(Z) / (len(Z) - 1)))
         spread, unit = spread / masked_divisor, 1.0
-        if not 1e-50 < spread.max() < 1e50:
-            unit = float(power_of_two(spread.max()))
-            masked_divisor, spread = masked_divisor * unit, spread / unit
+        if not 1e-50 < (largest := spread.max()) < 1e50:
+            unit = float(power_of_two(largest))
+            masked_divisor, spread, largest = masked_divisor * unit, spread / unit, largest / unit
         size = size / masked_divisor + spread
-        near_zero = not np.count_nonzero(size > 1e3 * spread)
+        near_zero = not np.count_nonzero(size > 1e3 * np.sqrt(spread * largest))  # small columns weigh less
         data = Calibration(
             Z,
             origin,

@@ -50,9 +50,9 @@ def choose(solver: str, M: int, N: int, wanted: Wanted) -> Route:
     """A solver that cannot fit in memory is refused here, before any work."""
     n, h = min(M, N), wanted if isinstance(wanted, int) else 0
     if solver == "auto":
-        if h and 150 + 20 * h <= n < 600 + 25 * h:  # Lanczos wins here if the eigenvalues fall, so it gets a short try
+        if h and 140 + 18 * h <= n < 700 + 25 * h:  # Lanczos wins here if the eigenvalues fall, so it gets a short try
             return Route(partial(lanczos, effort=0.2), M >= N and forms_at_once(n, h))
-        solver = "lanczos" if (h and n >= 600 + 25 * h) or (wanted and n > MAX_DECOMPOSED) else _direct_solver(M, N)
+        solver = "lanczos" if (h and n >= 700 + 25 * h) or (wanted and n > MAX_DECOMPOSED) else _direct_solver(M, N)
     else:
         check_choice(solver, "solver", ("auto", *SOLVERS))
     if solver != "lanczos" or wanted is None or 4 * h > MAX_BASIS:

@@ -27,7 +27,7 @@ def lanczos(data: Calibration, wanted: Wanted, effort: float = 0.5) -> Component
     h = min(8 if isinstance(wanted, float) else wanted or n, data.max_rank)
     b = block_size(n, h)
     while True:
-        room = n if n <= 128 or b == n else min(n, max(int(effort * n), 2 * h), MAX_BASIS)
+        room = n if n <= 128 or b == n else min(n, int(effort * n) + h, MAX_BASIS)
         lam, V = leading_eigenpairs(_multiplier(data, h, b), n, h, b, room)
         if b < h and (lam[: h - b + 1] - lam[b - 1 :] < 1e-10 * lam[0]).any():
             b = h  # a block of b finds an eigenvalue at most b times, and this one may occur more often
@@ -40,7 +40,7 @@ def lanczos(data: Calibration, wanted: Wanted, effort: float = 0.5) -> Component
 
 def block_size(n: int, h: int) -> int:
     """Narrow blocks need the fewest vectors, and wide ones the fewest passes over the data."""
-    return n if 3 * h > n else 8 if h <= 16 else 16
+    return n if 3 * h > n else 8 if h <= 16 and n < 1500 else 16
 
 
 def passes_to_form(n: int, b: int) -> float:
@@ -49,13 +49,13 @@ def passes_to_form(n: int, b: int) -> float:
 
 
 def forms_at_once(n: int, h: int) -> bool:
-    return passes_to_form(n, block_size(n, h)) < 5
+    return passes_to_form(n, block_size(n, h)) < 11
 
 
 def _multiplier(data: Any, h: int, b: int) -> Callable[[Matrix], Matrix]:
     """Multiply straight from the data at first; if that goes on for long, form the matrix after all."""
     n = min(data.X.shape)
-    patience = 0 if forms_at_once(n, h) else max(4 + 2 * h / b, passes_to_form(n, b) / 3)
+    patience = 0 if forms_at_once(n, h) else 0.6 * passes_to_form(n, b)
 
     def times(V: Matrix) -> Matrix:
         nonlocal patience

@@ -18,40 +18,42 @@ def pls_components(
     *,
     max_rank: int,
     width: int,
-    weight: Callable[[Any, Matrix], Vector],
+    weight: Callable[[Matrix, Matrix], Vector],
     noise: Callable[[Vector], float],
-) -> tuple[Matrix, Matrix]:
-    """Orthonormal weights W and scores T, where each t is A w less its part along the earlier scores.
+) -> tuple[Matrix, Matrix, Matrix]:
+    """Orthonormal weights W and scores T, where each t is A w less its part along the earlier scores; and AᵀT.
 
-    `weight(A, F)` proposes w from what is left of the responses, and a score no longer than `noise(w)` is none.
+    `weight(F, AᵀF)` proposes w from what is left of the responses. A score no longer than `noise(w)` is none.
     """
-    F = Yc / power_of_two(np.abs(Yc).max())
-    most = min(wanted or max_rank, max_rank)
-    W, T = np.empty((width, most), order="F"), np.empty((len(F), most), order="F")
+    F, most = Yc, min(wanted or max_rank, max_rank)
+    S, stale_below = np.zeros(1), 1.0
+    W, T, P = (np.empty((rows, most), order="F") for rows in (width, len(F), width))
 
-    def component(target: Matrix, a: int) -> tuple[Vector, Vector] | None:
-        with np.errstate(invalid="ignore", divide="ignore"):
-            w = eq.undeflated_score(weight(A, target), W[:, :a])  # orthogonal already, but for rounding
-            length = np.linalg.norm(w)
-        if not length > ROUNDING * np.linalg.norm(target) / np.sqrt(len(target)):
-            return None
-        t = eq.undeflated_score(eq.project(A, w / length), T[:, :a])
-        return (w / length, t / np.linalg.norm(t)) if np.linalg.norm(t) > noise(w / length) else None
+    def found_from(F: Matrix, S: Matrix, a: int) -> bool:
+        """Put the next weight and score in column a, unless they are only rounding error."""
+        w = eq.undeflated_score(weight(F, S), W[:, :a])  # orthogonal already, but for rounding
+        W[:, a] = w / (w_length := np.sqrt(w @ w))
+        t = eq.undeflated_score(eq.project(A, W[:, a]), T[:, :a])
+        T[:, a] = t / (t_length := np.sqrt(t @ t))
+        return bool(w_length > ROUNDING and t_length > noise(W[:, a]))
 
-    for a in range(most):
-        # Once the responses are used up, any direction that is left will do: its coefficient is zero.
-        found = component(F, a) or component(_any_response(T[:, :a]), a)
-        if found is None:
-            W, T = W[:, :a], T[:, :a]
-            break
-        W[:, a], T[:, a] = found
-        F = eq.deflate(F, T[:, a], eq.pls_loading(F, T[:, a]))
-        F /= power_of_two(np.abs(F).max())
+    with np.errstate(invalid="ignore", divide="ignore"):  # 0 / 0 counts as not found
+        for a in range(most):
+            if np.abs(S).max() <= stale_below:  # deflation has cancelled four digits of S, so it is made afresh
+                F = F / power_of_two(np.abs(F).max())
+                S = A.T @ F
+                stale_below = 1e-4 * np.abs(S).max()
+            # Once the responses are used up, any direction that is left will do: its coefficient is zero.
+            if not (found_from(F, S, a) or found_from(other := _any_response(T[:, :a]), A.T @ other, a)):
+                W, T, P = W[:, :a], T[:, :a], P[:, :a]
+                break
+            P[:, a], q = eq.pls_loading(A, T[:, a]), eq.pls_loading(F, T[:, a])
+            F, S = eq.deflate(F, T[:, a], q), eq.deflate(S, P[:, a], q)
     if T.shape[1] == 0:
         raise RankError("X varies by no more than the rounding of its values. Give rows that differ.")
     if T.shape[1] < (wanted or 0):
         raise too_many_components(wanted or 0, T.shape[1])
-    return W, T
+    return W, T, P
 
 
 def _any_response(T: Matrix) -> Matrix:

@@ -60,13 +60,21 @@ def test_without_deflation(d):
     d.close(d.Xc @ eq.undeflated_weights(W, P), T, power=2, size=d.unit)
 
 
+@given(matrices(least_columns=2))
+def test_deflating_the_products(d):
+    """Deflating EᵀF gives the second weight of the textbook, which deflates the data."""
+    W, T, P, Q = textbook(d.Xc, d.y[:, None], 2)
+    S = eq.deflate(d.Xc.T @ d.y[:, None], (T[:, 0] @ T[:, 0]) * P[:, 0], Q[:, 0])
+    d.close(eq.weight_from_products(S), W[:, 1], size=np.linalg.norm(d.Xc) / np.linalg.norm(S))
+
+
 @given(matrices(worst=30))
 def test_linear_kernel_gives_pls(d):
     """Kernel PLS with the linear kernel predicts as PLS does."""
     first = K = eq.center_kernel(eq.linear_kernel(d.X, d.X), k_mean := eq.linear_kernel(d.X, d.X).mean(axis=0))
     F, U, T = d.y[:, None], np.empty((d.M, d.h)), np.empty((d.M, d.h))
     for a in range(d.h):
-        U[:, a] = u = eq.kernel_pls_weight(K, F)
+        U[:, a] = u = eq.kernel_pls_weight(F, K @ F)
         T[:, a] = t = K @ u / np.linalg.norm(K @ u)
         away = np.eye(d.M) - np.outer(t, t)
         K, F = away @ K @ away, away @ F

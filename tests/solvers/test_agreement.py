@@ -65,6 +65,14 @@ def test_what_cannot_fit_is_refused_before_the_memory_is_taken(model, shape, rem
     assert peak_bytes(refused) < 20e6
 
 
+def test_an_outlier_in_the_first_row_does_not_spoil_the_rough_mean():
+    X = np.random.default_rng(0).normal(size=(1_000_000, 2)) + 1000
+    X[0] += [1.2e6, 1.6e6]
+    pca = PCA().fit(X)
+    assert pca.solver_ == "covariance"
+    assert_allclose(pca.eigenvalues_, np.linalg.svd(X - X.mean(axis=0), compute_uv=False) ** 2 / 999_999, rtol=1e-8)
+
+
 def test_lanczos_finds_an_eigenvalue_repeated_more_often_than_its_block_is_wide():
     X = with_spectrum(700, 600, [*[2] * 11, *np.linspace(1, 0.1, 40)])[0]
     pca = PCA(12, solver="lanczos").fit(X)
