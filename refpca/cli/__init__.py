@@ -1,4 +1,4 @@
-"""The command line: arguments in, files and text out. It holds no mathematics."""
+"""The `refpca` command. It reads, calls the library, and writes."""
 
 import logging
 import signal

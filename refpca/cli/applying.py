@@ -10,10 +10,11 @@ from .. import validation
 from .._checks import check_components
 from .._names import default_names, find_columns, label_text, listing
 from ..io.saved import load
-from ..io.table import Table
+from ..io.table import Table, counted
+from ..io.writing import write_table
 from ..models.coordinates import PrincipalCoordinates
 from ..models.pca import PCA
-from ..monitoring import Check, Monitor
+from ..monitoring import Monitor
 from ..preprocessing import Step
 from . import inputs
 from .outputs import Results, labels_beside, results
@@ -31,7 +32,7 @@ def apply(args: Namespace) -> None:
             return out.rows("preprocessed", model._transform, model, table, model.get_feature_names_out())
         write_scores(getattr(model, "pca_", model), args, table, out)
         if isinstance(model, Monitor):
-            write_check(model.check(table), table, out)
+            write_check(model, table, out)
 
 
 def reconstruct(args: Namespace) -> None:
@@ -53,8 +54,10 @@ def reconstruct(args: Namespace) -> None:
         out.rows(
             "reconstructed", pca.fill if args.fill else lambda X: pca.reconstruct(X, **chosen), pca, table, columns
         )
-        out.plot("reconstruction", "reconstruction", pca, table, **chosen)
-        say(f"Reconstructed {len(table):,} rows, in {pca.reconstruction_units_}.")
+        gaps = np.isnan(pca._new_rows(table)).sum(axis=1) if args.fill else np.zeros(1)
+        out.plot("reconstruction", "reconstruction", pca, table, int(gaps.argmax()), **chosen)
+        done = f"Filled {counted(gaps.sum(), 'cell')}" if args.fill else f"Reconstructed {counted(len(table), 'row')}"
+        say(f"{done}, in {pca.reconstruction_units_}.")
 
 
 def _load(path: str) -> Any:
@@ -82,18 +85,24 @@ def write_scores(model: Any, args: Namespace, table: Table, out: Results) -> Non
     out.plot("scores", "scores", model, table, **inputs.colouring(args, table))
 
 
-def write_check(check: Check, table: Table, out: Results) -> None:
-    say(check)
+def write_check(monitor: Monitor, table: Table, out: Results, calibration: bool = False) -> None:
+    say(check := monitor.check(table, calibration=calibration))
     if check.flagged.any():
         say(
             "Past a limit:",
-            listing((table.row_names[m] if table.row_names else m + 1 for m in np.flatnonzero(check.flagged)), 12),
+            listing((table.row_name(m) for m in np.flatnonzero(check.flagged)), 12),
         )
     flags = {"past T2 limit": check.t2_exceeded, "past Q limit": check.q_exceeded}
     out.table("monitor", {"T2": check.t2, "Q": check.q} | flags, table.row_names)
     out.plot("t2-q", "t2_q", check, table.row_names)
     for statistic in ("t2", "q"):
         out.plot(f"{statistic}-chart", "control_chart", check, statistic)
+        if len(rows := np.flatnonzero(getattr(check, f"{statistic}_exceeded"))):
+            parts = getattr(monitor.pca_, f"{statistic}_contributions")(monitor._new_rows(table)[rows])
+            names = monitor.pca_.variable_names_
+            write_table(out.folder / f"{statistic}-contributions.csv", parts, names, map(table.row_name, rows))
+            worst = int(getattr(check, statistic).argmax())
+            out.plot(f"{statistic}-contributions", "contributions", monitor.pca_, table, worst, statistic)
 
 
 def write_predictions(
@@ -101,7 +110,6 @@ def write_predictions(
 ) -> None:
     """Predictions beside the table's labels and, where there are `measured` columns, how good they are."""
     predicted, fitted = model.predict(table), _fitted_of(model)
-    y = inputs.response(table, measured) if measured else None
     if fitted._kind == "classifier":
         kind, values = (
             ("probability", model.predict_proba(table))
@@ -111,7 +119,8 @@ def write_predictions(
         columns = {f"{kind} {label_text(label)}": column for label, column in zip(fitted.classes_.tolist(), values.T)}
         labels = {"predicted": predicted} | labels_beside(table, ["predicted", *columns])
         out.table(f"{prefix}predictions", columns, table.row_names, labels)
-        if y is not None:
+        if measured:
+            y = inputs.response(table, measured, as_classes=True)
             say(f"{what}:", confusion := validation.confusion_matrix(y, predicted))
             out.plot(f"{prefix}confusion", "confusion", confusion)
         return
@@ -122,11 +131,9 @@ def write_predictions(
         for end, values in zip(("low", "high"), model.prediction_interval(table)):
             columns |= {f"{end} {name}": column for name, column in zip(names, values.reshape(Y_hat.shape).T)}
     out.table(f"{prefix}predictions", columns, table.row_names, labels_beside(table, columns))
-    if y is None:
-        return
-    if y.size != Y_hat.size:
-        raise ValueError(f"The model predicts {listing(names)}. Give --response once for each, in that order.")
-    for k, (name, y_k, y_hat) in enumerate(zip(names, y.reshape(Y_hat.shape).T, Y_hat.T)):
-        r2 = f", R2 {validation.r2(y_k, y_hat):.4f}" if np.ptp(y_k) else ""
-        say(f"{what} ({len(table):,}), {name}: RMSE {validation.rmse(y_k, y_hat):.4g}{r2}")
-        out.plot(f"{prefix}predicted{f'-{k + 1}' * (len(names) > 1)}", "predicted", y_k, y_hat, label=name)
+    for name in measured or []:
+        k = find_columns([name], names, "The model's prediction")[0] if len(names) > 1 else 0
+        y, y_hat = inputs.response(table, [name]), Y_hat[:, k]
+        scores = f"RMSE {validation.rmse(y, y_hat):.4g}" + (f", R2 {validation.r2(y, y_hat):.4f}" if np.ptp(y) else "")
+        say(f"{what} ({len(table):,}), predicted {names[k]} against {name}: {scores}")
+        out.plot(f"{prefix}predicted{f'-{k + 1}' * (len(names) > 1)}", "predicted", y, y_hat, label=name)

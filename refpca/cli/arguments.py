@@ -144,7 +144,7 @@ def _add_regression(add: Any) -> None:
 def _add_table(sub: argparse.ArgumentParser) -> None:
     sub.add_argument("table", metavar="TABLE", help="a text table, a .npy file, - for standard input, or example:iris")
     add = sub.add_argument_group("reading the table (guessed where not given)").add_argument
-    add("--label", action="append", default=[], metavar="NAME", help="not a variable; the first colours the scores")
+    add("--label", action="extend", type=_names, default=[], metavar="A,B", help="not variables; A colours the scores")
     add("--columns", action="extend", type=_names, metavar="A,B", help="the variables to use")
     add("--exclude", action="extend", type=_names, default=[], metavar="A,B", help="columns to leave out")
     add("--row-names", nargs="?", const=True, metavar="NAME", help="the column that names the rows, or the first")
@@ -167,7 +167,8 @@ def _count(text: str) -> int | float | str:
 
 
 def _names(text: str) -> list[str]:
-    return next(csv.reader([text]))
+    """A,B is two names, and "A, B" is one."""
+    return [text] if ", " in text else next(csv.reader([text]))
 
 
 def _ranges(text: str) -> list[range]:

@@ -23,12 +23,12 @@ def fit(args: Namespace) -> None:
     if args.response:
         inputs.refuse_options(args, "monitor q_method distances", "is for a PCA. Leave it out, or drop --response.")
         return fit_regression(args)
-    inputs.refuse_options(args, "method classes test choose groups group_repeats select", "needs --response NAME.")
+    inputs.refuse_options(args, "method classes test choose group_repeats select", "needs --response NAME.")
     inputs.refuse_options(args, "cv", "needs --response NAME. To cross-validate a PCA, use: refpca components.")
     if args.monitor is None:
-        inputs.refuse_options(args, "q_method", "needs --monitor.")
+        inputs.refuse_options(args, "q_method groups", "needs --monitor.")
     with results(args) as out:
-        table = inputs.read(args)
+        table = inputs.read(args, labels=[args.groups] if args.groups else [])
         (_fit_coordinates if args.distances else _fit_pca)(args, table, out)
 
 
@@ -47,14 +47,15 @@ def _fit_pca(args: Namespace, table: Table, out: Results) -> None:
         if args.components is None:
             raise ValueError("--monitor needs --components H. To choose H, use: refpca components.")
         model = Monitor(model, confidence=args.monitor, q_method=args.q_method or Monitor.q_method)
-    pca = getattr(model.fit(table), "pca_", model)
+    grouping = {"groups": table[args.groups]} if args.groups else {}
+    pca = getattr(model.fit(table, **grouping), "pca_", model)
     say(pca)
     save(model, out.folder / "model.npz")
     names, intervals = component_names(pca.n_components_), {}
     out.table("loadings", dict(zip(names, pca.loadings_.T)), pca.variable_names_)
     if args.bootstrap is not None:
         ensemble = bootstrap(
-            pca, table, n_resamples=args.bootstrap, random_state=args.seed, progress=progress("Bootstrap")
+            pca, table, **grouping, n_resamples=args.bootstrap, random_state=args.seed, progress=progress("Bootstrap")
         )
         say(ensemble)
         save(ensemble, out.folder / "bootstrap.npz")
@@ -69,7 +70,7 @@ def _fit_pca(args: Namespace, table: Table, out: Results) -> None:
         out.plot("biplot", "biplot", pca, table, **inputs.colouring(args, table))
     if isinstance(model, Monitor):
         say(model)
-        write_check(model.check(table, calibration=True), table, out)
+        write_check(model, table, out, calibration=True)
 
 
 def _write_eigenvalues(model: Any, out: Results, intervals: dict[str, Any]) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .. import preprocessing
+from .._names import default_names
 from ..datasets import shipped
 from ..io.cells import MISSING
 from ..io.reading import read_table
@@ -50,6 +51,10 @@ def read(args: Namespace, source: str | None = None, labels: Iterable[str] = (),
     table = read_table(path, label=labels, columns=args.columns, exclude=args.exclude, **_layout(args))
     table.source = table.source if example == source else source
     print("Read", table.summary(), file=sys.stderr) if aside else say("Read", table.summary())
+    if not getattr(args, "model", None) and np.isnan(table.values[0]).any():
+        for n in np.flatnonzero(np.isnan(table.values).all(axis=0)):
+            name = (table.columns or table.unnamed_columns or default_names(table.shape[1]))[n]
+            raise ValueError(f'{table.source}: column {name!r} is empty. Leave it out with `exclude="{name}"`.')
     return table
 
 
@@ -63,15 +68,18 @@ def input_files(args: Namespace) -> list[str]:
     return [name for name in (args.table, getattr(args, "model", None), getattr(args, "test", None), *blanks) if name]
 
 
-def response(table: Table, names: list[str]) -> Any:
+def response(table: Table, names: list[str], as_classes: bool | None = False) -> Any:
     """One column of numbers or classes, or a matrix of several numeric ones."""
     columns = [table[name] for name in names]
     for name, column in zip(names, columns):
         if column.dtype.kind != "U":
             odd = np.isnan(column)
-        else:  # one typed remark among numbers must not turn them into classes
-            numeric = np.array([bool(re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?", cell)) for cell in column])
-            odd = ~numeric if numeric.mean() > 0.5 else np.isin(column, list(MISSING))
+        elif not as_classes and _matches(r"\W?[\d.,]+([eE][-+]?\d+)? ?\W?", column).mean() > 0.5:
+            odd = ~_matches(
+                r"[-+]?[\d.,]+([eE][-+]?\d+)?", column
+            )  # a remark or a % must not turn numbers into classes
+        else:
+            odd = np.isin(column, [""] if as_classes else list(MISSING - {"-", "None"}))
         for m in np.flatnonzero(odd):
             raise ValueError(
                 f"{table.source}: the response {name!r} is missing or not a number in row {m + 1} "
@@ -80,6 +88,10 @@ def response(table: Table, names: list[str]) -> Any:
         if column.dtype.kind == "U" and len(names) > 1:
             raise ValueError(f"The response {name!r} holds classes. Predict it on its own.")
     return columns[0] if len(columns) == 1 else np.column_stack(columns)
+
+
+def _matches(pattern: str, column: Any) -> Any:
+    return np.array([bool(re.fullmatch(pattern, cell)) for cell in column])
 
 
 def colouring(args: Namespace, table: Table) -> dict[str, Any]:

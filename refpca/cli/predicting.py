@@ -33,7 +33,7 @@ MOST_TRIED = 20  # components, when cross-validation chooses and no number is gi
 def fit_regression(args: Namespace) -> None:
     with results(args) as out:
         train, test = _training_and_test(args)
-        y, groups = inputs.response(train, args.response), _groups(args, train)
+        y, groups = inputs.response(train, args.response, args.classes), _groups(args, train)
         model = _model(args, y)
         resampling = {"groups": groups, "random_state": args.seed}
         undecided = args.components is None and args.method != "ols"
@@ -41,11 +41,13 @@ def fit_regression(args: Namespace) -> None:
             model = _cross_validated(args, model, train, y, undecided, resampling, out)
         if args.select:
             selection = validation.select_features(
-                model, train, y, ranking=args.select, progress=progress("Selecting"), **resampling
+                model, train, y, ranking=args.select, folds=args.cv or 5, progress=progress("Selecting"), **resampling
             )
             say(selection)
             model = selection.model
         say("Fitted", model.fit(train, y)._call())
+        if isinstance(args.components, float):
+            say("Components kept:", model.n_components_)
         model.response_names_ = args.response
         final = model
         if args.bootstrap is not None:
@@ -61,7 +63,7 @@ def fit_regression(args: Namespace) -> None:
         if hasattr(model, "coef_"):
             _write_coefficients(model, final, train, out)
         if args.method not in ("ols", "shape") and y.ndim == 1:
-            held_out = () if test is None else (test, inputs.response(test, args.response))
+            held_out = () if test is None else (test, inputs.response(test, args.response, args.classes))
             out.plot("scores", "pharma", model, train, y, *held_out, label=args.response[0])
 
 
@@ -69,7 +71,14 @@ def _model(args: Namespace, y: Any) -> Any:
     method = args.method or "pls"
     inputs.refuse_options(args, "whiten", "does not change a prediction. Leave it out.")
     model = inputs.build(METHODS[method], args, f"--method {method}")
+    if args.kernel != "polynomial":
+        inputs.refuse_options(args, "degree", "needs --kernel polynomial.")
+    if args.kernel == "linear":
+        inputs.refuse_options(args, "width", "does not change a linear kernel. Leave it out.")
+    if _has_classes(args, y):
+        inputs.refuse_options(args, "select", "ranks variables for a numeric response, not for classes. Leave it out.")
     if method == "shape":
+        inputs.refuse_options(args, "bootstrap", "does not apply to --method shape. Leave it out.")
         if args.components is None:
             raise ValueError("--method shape needs --components H, the number for each class.")
         return ShapeClassifier(model)
@@ -84,7 +93,7 @@ def _training_and_test(args: Namespace) -> tuple[Table, Table | None]:
     in_file = args.test is not None and os.path.isfile(args.test)
     name, by_label, value = ("" if in_file else args.test or "").partition("=")
     table = inputs.read(args, labels=[*[name] * bool(by_label), *[args.groups] * bool(args.groups)])
-    y = inputs.response(table, args.response)
+    y = inputs.response(table, args.response, args.classes)
     if args.test is None or in_file:
         return table, inputs.read(args, args.test) if in_file else None
     if by_label:
@@ -104,7 +113,7 @@ def _training_and_test(args: Namespace) -> tuple[Table, Table | None]:
 
 
 def _some_rows(table: Table, rows: Vector) -> Table:
-    names = [table.row_names[m] if table.row_names else str(m + 1) for m in rows]
+    names = [table.row_name(m) for m in rows]
     labels = {name: column[rows] for name, column in table.labels.items()}
     return replace(table, values=table.values[rows], row_names=names, labels=labels)
 

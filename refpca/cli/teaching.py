@@ -9,8 +9,12 @@ from .terminal import say
 
 
 def explain(args: Namespace) -> None:
+    if args.method == "pcr" and not args.response:
+        raise ValueError("To explain PCR, name the column to predict with --response.")
     table = inputs.read(args, aside=True)
     y = inputs.response(table, args.response) if args.response else None
+    if y is not None and y.dtype.kind == "U":
+        raise ValueError("PCR is explained for numbers, and this --response holds classes. Choose another.")
     method = {"method": args.method} if args.method else {}
     _show(teaching.explain(table, y, layout=args.layout, **method, **inputs.settings(args)), args.format)
 

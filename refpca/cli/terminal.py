@@ -1,6 +1,7 @@
 """Talking to the terminal: messages in the words of the command line, and progress."""
 
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -14,9 +15,10 @@ _RENAMED = {
     "n_resamples": "bootstrap",
     "random_state": "seed",
     "confidence": "monitor",
+    "ranking": "select",
 }
 _SAME = (
-    "scale center solver whiten keep remove test groups width degree kernel share q_method max_components label "
+    "method scale center solver whiten keep remove test groups width degree kernel share q_method max_components label "
     "columns exclude row_names header delimiter decimal missing skip_rows skip_footer transpose encoding"
 )
 _FLAGS = _RENAMED | {name: name.replace("_", "-") for name in _SAME.split()}
@@ -44,7 +46,10 @@ def in_flags(message: str) -> str:
 def say(*parts: object) -> None:
     """Print, also where the terminal cannot show every character of a name."""
     encoding = sys.stdout.encoding or "utf-8"
-    print(" ".join(map(str, parts)).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    try:
+        print(" ".join(map(str, parts)).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    except BrokenPipeError:  # as after `| head`: nobody reads on, but the files are still wanted
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class Notices(logging.Handler):

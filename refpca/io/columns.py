@@ -14,6 +14,7 @@ from refpca.io.parsing import Grid
 from refpca.io.table import Table
 
 INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)*")  # what pandas calls an index, once and twice saved
+_CODE = re.compile(r"0\d+|\d{16,}")  # digits that a float would not give back
 
 
 def names_of(header: list[str] | None, width: int) -> list[str]:
@@ -54,8 +55,8 @@ def choose(
     unused = {n for n in grid.text if _is_blank(grid, n)} | excluded | {index}
     labelled |= {n for n in grid.text if n not in unused and n not in chosen and _is_label(grid, n)}
     if columns is None:
-        chosen = [n for n in range(width) if n not in unused and n not in labelled]
-    chosen = [n for n in chosen if n not in excluded]
+        chosen = [n for n in range(width) if n not in unused]
+    chosen = [n for n in chosen if n not in excluded and n not in labelled]
     if not chosen:
         raise ValueError(
             'has no column of numbers left to read. Check the options, and the marks: `delimiter=";"`, `decimal=","`.'
@@ -94,8 +95,22 @@ def transposed(grid: Grid, row_names: str | bool | None, notes: list[str]) -> tu
     words = {n for n in grid.text if n != index and _is_label(grid, n)}
     samples = [n for n in range(len(names)) if n != index and n not in words and not _is_blank(grid, n)]
     notes.append("transposed" + (f", without the text columns {listing(names[n] for n in words)}" if words else ""))
-    turned = Grid(_variables(grid, samples, names, turning=True).T, None if index is None else _words(grid, index))
+    text = _take_text_rows(grid, samples)
+    numbers = _variables(grid, samples, names, turning=True).T
+    turned = Grid(numbers, None if index is None else _words(grid, index), text, spelling=grid.spelling)
     return turned, [names[n] for n in samples] if grid.names else None
+
+
+def _take_text_rows(grid: Grid, samples: list[int]) -> dict[int, list[str]]:
+    """The rows that hold words, such as each sample's class. They become missing values in `grid`."""
+    if not all(n in grid.text for n in samples):
+        return {}
+    rows = enumerate(zip(*(grid.text[n] for n in samples)))
+    text = {m: list(row) for m, row in rows if grid.spelling.is_text(row)}
+    for n in samples:
+        for m in text:
+            grid.text[n][m] = ""
+    return text
 
 
 def _is_blank(grid: Grid, n: int) -> bool:
@@ -119,7 +134,7 @@ def _words(grid: Grid, n: int) -> list[str]:
 def _label(grid: Grid, n: int) -> np.ndarray:
     if n not in grid.text:
         return np.array(grid.numbers[:, n], dtype=float)
-    if any(map(grid.spelling.is_word, grid.text[n])):
+    if any(grid.spelling.is_word(cell) or _CODE.fullmatch(cell) for cell in grid.text[n]):
         return np.array(_words(grid, n), dtype=str)
     return np.array([grid.spelling.number(cell) for cell in grid.text[n]], dtype=float)
 
@@ -129,6 +144,8 @@ def _variables(grid: Grid, chosen: list[int], names: list[str], turning: bool = 
         fault = grid.faults.get(n)
         if n in grid.text:
             numbers = [grid.spelling.number(cell) for cell in grid.text[n]]
+            if None in numbers and not grid.lines:  # a row of words, in a transposed table
+                raise ValueError(f"{names[n]!r} holds words, so it cannot be a variable. Leave it out of `columns`.")
             fault = next(((grid.lines[m], grid.text[n][m]) for m, value in enumerate(numbers) if value is None), None)
             grid.numbers[:, n] = np.array(numbers, dtype=float)
         if fault:

@@ -92,7 +92,7 @@ def _by_row(
         row = split((number, line), delimiter)
         if len(row) != layout.width:
             if not layout.fits(row):
-                raise layout.misfit((number, original), "pass `skip_rows=1` or `skip_footer=1` for a title or footer")
+                raise layout.misfit((number, original), "if it is the last, leave it out with `skip_footer=1`")
             row = layout.padded(row)
         for n, cells in text.items():
             cells.append(row[n])

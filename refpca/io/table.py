@@ -45,6 +45,10 @@ class Table:
     def __repr__(self) -> str:
         return f"<Table: {self._size()}{', labels ' + listing(self.labels) if self.labels else ''}>"
 
+    def row_name(self, m: Any) -> str:
+        """The name of the row with index m: its number, counted from 1, if the rows have no names."""
+        return self.row_names[m] if self.row_names else str(m + 1)
+
     def summary(self) -> str:
         """One line that says what was read, so that a wrong guess is seen."""
         parts = [self._size()]

@@ -40,7 +40,8 @@ class Marks:
         classes, codes, counts = np.unique(values[known], return_inverse=True, return_counts=True)
         group = np.full(len(values), -1)  # -1 is grey
         self.groups: dict[int, str] = {} if known.all() else {-1: "missing"}
-        if values.dtype.kind in "iuf" and (len(classes) > MOST_CLASSES or (classes % 1).any()):
+        too_many = len(classes) > np.clip(len(values) // 2, 5, MOST_CLASSES)  # then whole numbers are amounts too
+        if values.dtype.kind in "iuf" and (too_many or (classes % 1).any()):
             self.scale = ScalarMappable(Normalize(classes[0], classes[-1]), "viridis")
             group[known] = 0
         else:

@@ -29,6 +29,12 @@ _SYMBOLS = {
     **{name: name for name in ("X", "X_new", "y", "h", "mean")},
     **{"s": "divisor", "Xc": "scaled", "C": "covariance", "lam": "eigenvalues", "P": "feature_vector", "T": "scores"},
 }
+_WORDS = {
+    **dict.fromkeys(["xc", "centred", "centered", "x_centred", "x_centered", "scaled"], "scaled"),
+    **dict.fromkeys(["c", "cov", "covariance", "cov_matrix", "covariance_matrix"], "covariance"),
+    **dict.fromkeys(["loadings", "feature_vector"], "feature_vector"),
+    **{name: name for name in ("eigenvalues", "eigenvectors", "scores")},
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,7 +72,7 @@ def check(
         scores"; with `y`, "score coefficients", "coefficients" or "predictions"; and for one sample a column, "row
         data adjust", "row feature vector" or "final data".
     :param answer: a number, a matrix, or a function. Its parameters are given what they name, out of X, Xc, C, P, T,
-        lam, mean, s, h, X_new and y; under other names they get X, and then `y` or `X_new`.
+        lam, mean, s, h, X_new and y; words such as centred or cov do too. Others get X, then `y` or `X_new`.
     :param at: the one entry that the answer gives, counted from 1: a position, or (row, column).
 
     >>> X = [[1, 2], [2, 4], [6, 3]]
@@ -90,10 +96,15 @@ def check(
     refuse_bad_cells(given, what="The answer", remedy="Give a number there; a function must return its result.")
     eps = float(np.finfo(given.dtype if given.dtype.kind == "f" else float).eps)
     given = given.astype(float).T if word in _SLIDES else given.astype(float)
-    if name == "shares" and given.sum() > 2:  # per cent
-        given = (given / 100).round(12)
-    attempt = _Attempt(given, name, at[::-1] if word in _SLIDES and isinstance(at, tuple) else at, eps)
-    return _judge(attempt, right, right.model.n_components_ if is_exercise else right.h)
+    if name == "eigenvalues" and len(given) == given.shape[1] and np.array_equal(given, np.diag(np.diag(given))):
+        given = np.diag(given)[None]  # the matrix Λ
+    readings = [given, (given / 100).round(12)] if name == "shares" else [given]  # shares may be in per cent
+    at, fewest = (
+        at[::-1] if word in _SLIDES and isinstance(at, tuple) else at,
+        right.model.n_components_ if is_exercise else right.h,
+    )
+    verdicts = [_judge(_Attempt(reading, name, at, eps), right, fewest) for reading in readings]
+    return max(verdicts[::-1] if given.sum() > 2 else verdicts, key=lambda v: (v.right, bool(v.mistakes)))
 
 
 def _solve(X: Any, n_components: Any, scale: Any, center: bool, X_new: Any, y: Any) -> Solution:
@@ -133,7 +144,7 @@ def _called(function: Callable[..., Any], right: Solution, step: str) -> Any:
     by_position = ["X", "y", "X_new"] if step in _REGRESSION else ["X", "X_new"]
     arguments = []
     for n, name in enumerate(names):
-        source = _SYMBOLS.get(name) or (by_position[n] if n < len(by_position) else "")
+        source = _SYMBOLS.get(name) or _WORDS.get(name.lower()) or (by_position[n] if n < len(by_position) else "")
         if (value := getattr(right, source, None)) is None:
             raise ValueError(f"There is nothing to pass for the function's {name!r}. Use {listing(_SYMBOLS, 99)}.")
         arguments.append(value if name == "h" else value.copy())
@@ -162,6 +173,8 @@ class _Attempt:
             expected, noise = nearest, arithmetic_error(nearest, solution, self.step, self.eps)
         tied = self.step in SIGNED and len(tie_groups(solution.eigenvalues)) < len(solution.eigenvalues)
         slack = np.minimum(rounding(given) * (1 + tied), coarsest * np.abs(whole).max())  # a turned plane mixes errors
+        if self.at is not None and not given.any():  # a lone 0 has no digits
+            slack = np.minimum(slack, 0.005)
         return np.abs(given - expected) - slack - noise
 
     def matches(self, solution: Solution, coarsest: float = COARSEST) -> bool:
@@ -215,6 +228,8 @@ def _mistakes(attempt: _Attempt, right: Solution, coarsest: float) -> Iterator[s
 def _undiagnosed(attempt: _Attempt, right: Solution) -> str:
     expected, miss = np.atleast_2d(getattr(right, attempt.step)), attempt.miss(right)
     if miss is None:
+        if attempt.step in SIGNED and attempt.matches(replace(right, h=right.model.n_components_)):
+            return f"These are right, but they are all the components. Keep only the first {right.h}."
         given, wanted = (" x ".join(map(str, array.shape)) for array in (attempt.given, expected))
         hint = " For one entry, say which with `at`." * (attempt.given.size == 1)
         return f"Not right, and I cannot tell why: the answer is {given}, where {wanted} is expected.{hint}"

@@ -69,7 +69,7 @@ def _opening(e: Example) -> list[Block]:
     M, N = e.X.shape
     notes = [f"M = {counted(M, 'sample')} and N = {counted(N, 'variable')}. Numbers are rounded only for display."]
     if e.layout == "slides":
-        notes.append("The matrices are laid out as in Day's slides, so each is the transpose of the formula's.")
+        notes.append("As in Day's slides, a sample is a column: the data, feature vector and scores are transposed.")
     if constant := int(np.count_nonzero(~e.model.preprocessor_.used)):
         notes.append(f"Constant, and so given no weight: {counted(constant, 'variable')}.")
     if e.model.n_missing_:

@@ -80,6 +80,14 @@ def test_as_a_program_with_standard_input(tmp_path):
     assert "row 2, column 2 ('b')" in failed.stderr
 
 
+def test_a_closed_pipe_loses_no_results(tmp_path):
+    command = [sys.executable, "-m", "refpca", "fit", "example:iris", "--no-plots", "--out", str(tmp_path)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert process.returncode == 0
+    assert load(tmp_path / "model.npz").n_components_ == 4
+
+
 def test_steps_and_whitening(run):
     spectra, blanks = datasets.four_peaks(30, 40, reflection=2), datasets.four_peaks(5, 40, reflection=2, blank=True)
     for name, table in {"spectra.csv": spectra, "blanks.csv": blanks}.items():
@@ -111,6 +119,8 @@ def test_apply_flags_rows_past_a_limit(run):
     assert "Past a limit: '2'" in run("apply results/model.npz new.csv")
     flags = read_table("new-results/monitor.csv")
     assert flags["past Q limit"].tolist() == [0, 1, 0]
+    parts = read_table("new-results/q-contributions.csv")
+    assert (parts.row_names, parts.columns[parts.values.argmax()]) == (["2"], "petal_width")
     assert load("results/model.npz").q_limit_ == Monitor(PCA(2), confidence=0.99).fit(IRIS).q_limit_
     assert_array_equal(
         read_table("results/eigenvalues.csv")["low"], load("results/bootstrap.npz").eigenvalue_interval()[0]
@@ -181,6 +191,11 @@ def test_classes(run, options):
         ("fit iris.csv --response species --cv 151", "more folds"),
         ("fit iris.csv --response species --test species=rose", "0 of 150"),
         ("fit dirty.csv --response petal_width", "row 3.*n.d."),
+        ("fit iris.csv --response species --select", "not for classes"),
+        ("fit iris.csv --response species --method kernel-pls --degree 3", "--kernel polynomial"),
+        ("fit blank.csv --solver nipals", "--exclude notes"),
+        ("fit percent.csv --response share", "row 1.*%"),
+        ("explain iris.csv --method pcr", "--response"),
         ("fit latin.csv", "--encoding"),
         ("fit results/scores.csv", "is an input"),
         ("apply results/model.npz iris.csv --out results", "is an input"),
@@ -192,12 +207,41 @@ def test_classes(run, options):
 )
 def test_bad_input_gives_one_message_and_loses_nothing(run, line, message):
     FRAME.assign(petal_width=[0.2, 0.2, "n.d.", *FRAME["petal_width"][3:]]).to_csv("dirty.csv", index=False)
+    FRAME.assign(notes="").to_csv("blank.csv", index=False)
+    FRAME.assign(share=[f"{m}.5%" for m in range(150)]).to_csv("percent.csv", index=False)
     Path("latin.csv").write_bytes("größe,b\n1,2\n3,5\n".encode("latin-1"))
     run("fit iris.csv")
     before, error = files("results"), run(line, status=1)
     assert re.search(message, error)
     assert len(error.splitlines()) == 1
     assert files("results") == before
+
+
+def test_the_response_is_never_a_variable(run):
+    run("fit iris.csv --response petal_width --columns sepal_width,petal_width --method ols")
+    assert load("results/model.npz").variable_names_ == ["sepal_width"]
+
+
+def test_measured_responses_are_matched_by_name(run):
+    fitted = run("fit example:wine --response hue --response alcohol --components 3")
+    applied = run("apply results/model.npz example:wine --response alcohol --response hue")
+    assert re.findall("predicted .*R2.*", applied) == re.findall("predicted .*R2.*", fitted)[::-1] != []
+
+
+def test_odd_classes_and_codes_keep_their_spelling(run):
+    codes = [f"{m:03}" for m in range(150)]
+    FRAME.assign(species=["None"] * 50 + ["+"] * 50 + ["-"] * 49 + ["_"], code=codes).to_csv("odd.csv", index=False)
+    assert "class '_'. Is it mistyped?" in run("fit odd.csv --response species --label code --components 2")
+    assert load("results/model.npz").classes_.tolist() == ["+", "-", "None", "_"]
+    assert read_table("results/predictions.csv")["code"].tolist() == codes
+
+
+def test_a_transposed_table_keeps_its_row_of_classes(run):
+    FRAME.set_axis([f"s{m}" for m in range(150)]).T.to_csv("turned.csv")
+    run("fit turned.csv --transpose --label species")
+    scores = read_table("results/scores.csv")
+    assert_allclose(scores.values, PCA().fit_transform(IRIS), atol=1e-12)
+    assert_array_equal(scores["species"], IRIS["species"])
 
 
 def test_names_stay_text(run):

@@ -48,6 +48,10 @@ def test_whole_numbers_are_classes_with_their_own_colours_and_shapes(new, key):
     assert len({line.get_color() for line in ax.lines}) == len({line.get_marker() for line in ax.lines}) == 10
 
 
+def test_whole_numbers_that_seldom_repeat_are_amounts(new):
+    assert plots.scores(pca, X[:16], 1947 + np.arange(16), ax=new()).child_axes[0].get_ylim() == (1947, 1962)
+
+
 def test_an_amount_gets_a_colour_bar_and_missing_ones_are_grey(new, key):
     amount = [None, *X[1:, 0]]
     ax = plots.scores(pca, iris, amount, label="length", ax=new())

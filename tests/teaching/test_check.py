@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+import refpca
 from refpca import datasets
 from refpca.teaching import check, exercise
 
@@ -234,3 +235,13 @@ def test_it_says_when_it_cannot_tell():
 def test_bad_requests_are_refused(step, answer, settings, words):
     with pytest.raises(ValueError, match=words):
         check(own_data(0)[0], step, answer, **settings)
+
+
+def test_right_answers_in_other_forms():
+    iris, problem = refpca.datasets.iris(), exercise("student 1")
+    assert check(iris, "shares", 1.7, at=3)
+    assert check(iris, "shares", 0.017, at=3)
+    assert not check(iris, "eigenvalues", 0, at=2)
+    assert check(problem, "covariance", lambda centred: centred.T @ centred / 5)
+    assert check(problem, "eigenvalues", lambda cov: np.diag(np.linalg.eigvalsh(cov)[::-1]))
+    assert "Keep only the first 1" in check(problem, "scores", refpca.PCA().fit_transform(problem.X)).message
