@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ._blocks import row_blocks
-from ._names import listing
+from ._names import find_columns, listing
 from .equations.notation import Matrix, Vector
 
 Names = Sequence[str] | None
 ROUNDING = 16 * np.finfo(float).eps  # a spread this small beside the values themselves is rounding error
-MISSING_REMEDY = 'Drop or fill it, or fit PCA or PCR with `solver="nipals"`, which skips missing cells.'
+MISSING_REMEDY = 'Drop or fill it. Only a PCA or PCR that was fitted with `solver="nipals"` skips missing cells.'
 
 
 class RankError(ValueError):
@@ -24,6 +24,8 @@ class RankError(ValueError):
 
 
 def too_many_components(asked: int, rank: int) -> RankError:
+    if rank == 0:
+        return RankError("X varies by no more than the rounding of its values. Give rows that differ.")
     return RankError(
         f"{asked} components were asked for, but the preprocessed data has rank {rank}: any more would be rounding "
         f"error. Use `n_components={rank}` or fewer.",
@@ -63,11 +65,9 @@ def as_array(X: Any, what: str) -> Matrix:
         return np.array(X, dtype=object) if listed and array.dtype.kind in "US" else array
     except ValueError:
         lengths = [len(row) if hasattr(row, "__len__") else 1 for row in X]
-        m = next((m for m, length in enumerate(lengths) if length != lengths[0]), 0)
-        raise ValueError(
-            f"{what} is not rectangular: row {m + 1} has {lengths[m]} values and row 1 has {lengths[0]}. "
-            "Give every row one number for each variable."
-        ) from None
+        m = next((m for m, length in enumerate(lengths) if length != lengths[0]), None)
+        cause = "some cells hold lists" if m is None else f"row {m + 1} has {lengths[m]} values, and row 1 {lengths[0]}"
+        raise ValueError(f"{what} is not rectangular: {cause}. Give one number for each row and column.") from None
 
 
 def as_matrix(X: Any, what: str = "X", names: Names = None) -> Matrix:
@@ -123,12 +123,19 @@ def refuse_bad_cells(
             raise ValueError(f"{what} has an infinite value at {place}. Correct the cell or drop its row.")
 
 
-def refuse_empty_lines(observed: Matrix, names: Names, *, columns: bool) -> None:
-    """Raise at the first row, or with `columns` also column, in which nothing was observed."""
-    for m in np.flatnonzero(~observed.any(axis=1)):
-        raise ValueError(f"Every cell is missing in row {m + 1} (index {m}) of X. Drop that row.")
-    for n in np.flatnonzero(~observed.any(axis=0) & columns):
-        raise ValueError(f"Every cell is missing in {column_place(n, names)} of X. Drop that column.")
+def has_missing(X: Matrix) -> bool:
+    return bool(np.isnan(X.min()))
+
+
+def refuse_empty_rows(observed: Matrix) -> None:
+    if not (seen := observed.any(axis=1)).all():
+        m = seen.argmin()
+        raise ValueError(f"Every cell that is used is missing in row {m + 1} (index {m}) of X. Drop that row.")
+
+
+def refuse_empty_columns(observed: Matrix, names: Names) -> None:
+    if not (seen := observed.any(axis=0)).all():
+        raise ValueError(f"Every cell is missing in {column_place(seen.argmin(), names)} of X. Drop that column.")
 
 
 def one_for_each_row(values: Any, M: int, what: str) -> Matrix:
@@ -154,6 +161,18 @@ def as_response(y: Any, M: int) -> Matrix:
     Y = as_matrix(array[:, None] if array.ndim == 1 else array, "The response y", names)
     refuse_bad_cells(Y, names, what="The response y", remedy="Drop that row.")
     return Y.astype(float).reshape(array.shape)
+
+
+def in_order(y: Any, names: Names) -> Any:
+    """Several responses in the order of `names`, if both have names."""
+    if names is None or len(names) < 2 or getattr(y, "columns", None) is None:
+        return y
+    return as_array(y, "y")[:, find_columns(names, column_names(y) or [], "y")]
+
+
+def check_same_kind(true: Vector, predicted: Vector) -> None:
+    if (true.dtype.kind == "U") != (predicted.dtype.kind == "U"):
+        raise ValueError("One list of classes is text and the other is numbers. Spell the classes alike.")
 
 
 def as_labels(labels: Any, M: int, what: str = "y") -> Vector:

@@ -8,7 +8,16 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from ._checks import Names, RankError, as_array, as_matrix, check_choice, column_names
+from ._checks import (
+    Names,
+    RankError,
+    as_array,
+    as_matrix,
+    check_choice,
+    column_names,
+    has_missing,
+    refuse_empty_columns,
+)
 from ._display import Displayed, Summary
 from ._names import default_names, find_columns
 from .equations.notation import Matrix, Vector
@@ -43,6 +52,8 @@ class Estimator(Displayed):
         """Training input through the gate: the arguments of `_fitted`."""
         names = column_names(X)
         matrix = as_matrix(X, names=names)
+        if self._takes_missing and has_missing(matrix):
+            refuse_empty_columns(~np.isnan(matrix), names)
         return matrix, self._check_target(y, len(matrix)), names
 
     def _fitted(self: E, X: Matrix, y: Any = None, names: Names = None) -> E:
@@ -86,9 +97,13 @@ class Estimator(Displayed):
         return matched_rows(X, self._names, self.n_features_in_, type(self).__name__)
 
     def _call(self) -> str:
-        """The call that would make this estimator, with the settings that are not the defaults."""
+        """The call that would make this estimator, with its size and the settings that are not the defaults."""
         shown = {field: _brief(getattr(self, field.name)) for field in dataclasses.fields(self)}
-        settings = [f"{field.name}={text}" for field, text in shown.items() if text != _brief(field.default)]
+        settings = [
+            f"{field.name}={text}"
+            for field, text in shown.items()
+            if text != _brief(field.default) or (field.name == "n_components" and text != "None")
+        ]
         return f"{type(self).__name__}({', '.join(settings)})"
 
     def _summary(self) -> Summary:
@@ -106,7 +121,7 @@ class Estimator(Displayed):
         return settings
 
     def set_params(self: E, **settings: Any) -> E:
-        """Change settings. They take effect at the next `fit`."""
+        """Change settings, for the next `fit`."""
         for key in sorted(settings):
             name, _, inner = key.partition("__")
             check_choice(name, "setting", self.__dataclass_fields__)
@@ -154,6 +169,8 @@ class Transformer(Estimator):
         """Names for the columns that `transform` returns."""
         self._require_fit()
         names = list(input_features) if input_features is not None else self._names
+        if names is not None and len(names) != self.n_features_in_:
+            raise ValueError(f"input_features should have length equal to {self.n_features_in_}, not {len(names)}.")
         return np.array(self._names_out(names or default_names(self.n_features_in_)), dtype=object)
 
     def set_output(self: E, *, transform: str | None = None) -> E:
@@ -179,7 +196,8 @@ def matched_rows(X: Any, names: Names, width: int, model: str, what: str = "X") 
     """X as a matrix of `width` columns, picked by name when both it and the model have names."""
     given, array = column_names(X), as_array(X, what)
     if array.ndim == 1:
-        array = array[:, None] if width == 1 and given is None else array[None, :]
+        is_column = width == 1 and (given is None or names is None or names[0] not in given)
+        array, given = (array[:, None], None) if is_column else (array[None, :], given)
     if names is not None and given is not None and given != names and array.ndim == 2:
         array = array[:, find_columns(names, given, "The new data" if what == "X" else what)]
     matrix = as_matrix(array, what, names if array.shape[-1:] == (width,) else None)

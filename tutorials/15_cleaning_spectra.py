@@ -100,7 +100,7 @@ T, heights = pca.transform(overlap), eq.center(overlap.heights, eq.column_means(
 print("error of the four heights, from the scores:", eq.rmse(heights, T @ eq.score_coefficients(T, heights)).round(3))
 
 # %%
-# Figure: A reflection that overlaps the peaks takes part of them with it. | Slides 11
+# Figure: Where the reflection lies under the peaks, removing it damages them too. | Slides 11
 compare(plots.panels("overlap", 1, 3), truth, versions)
 plt.show()
 

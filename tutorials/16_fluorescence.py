@@ -83,7 +83,7 @@ plots.t2_q(check, names, ax=right)
 plt.show()
 
 # %% [markdown]
-# Five samples are flagged, about what two 95% limits give by chance among 64, but s07 is far off in $Q$. Its residual
+# Six samples are flagged, about what two 95% limits give by chance among 64, but s07 is far off in $Q$. Its residual
 # shows where: it is too bright at the shortest wavelengths.
 
 # %%

@@ -5,7 +5,13 @@ A faster rearrangement of a formula is an equation of its own, below the textboo
 
 from .centering import center
 from .classes import class_probabilities, discriminant
-from .control_limits import calibration_t2_limit, jackson_mudholkar_limit, matched_chi_squared, new_row_t2_limit
+from .control_limits import (
+    calibration_t2_limit,
+    jackson_mudholkar_limit,
+    matched_chi_squared,
+    new_row_t2_limit,
+    power_sums,
+)
 from .covariance import (
     block_share,
     correlation_matrix,
@@ -39,7 +45,9 @@ from .nipals import (
     doubled_stride,
     nipals_step,
     nipals_step_with_missing,
+    observed_scores,
     observed_slopes,
+    observed_sums_of_squares,
     power_step,
     score_variance,
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .notation import Vector
+from .notation import Matrix, Vector
 
 
 def new_row_t2_limit(M: int, h: int, f_quantile: float) -> float:
@@ -35,8 +35,18 @@ def matched_chi_squared(mean: float, variance: float) -> tuple[float, float]:
     return variance / (2 * mean), 2 * mean**2 / variance
 
 
+def power_sums(C: Matrix) -> Vector:
+    r"""θ₁, θ₂, θ₃: the sums of powers of the discarded eigenvalues, from the covariance matrix of the residuals.
+
+    $$\theta_i = \sum_{a > h} \lambda_a^i = \mathrm{tr}\, C^i$$
+
+    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    """
+    return np.array([np.trace(C), np.vdot(C, C), np.vdot(C @ C, C)])
+
+
 def jackson_mudholkar_limit(theta: Vector, z: float) -> float:
-    r"""A Q limit from θ₁, θ₂, θ₃, the sums of powers of the discarded eigenvalues, and the normal quantile z.
+    r"""A Q limit from θ₁, θ₂, θ₃ and the normal quantile z.
 
     $$\theta_1 \left(1 + \frac{z h_0 \sqrt{2\theta_2}}{\theta_1} + \frac{\theta_2 h_0 (h_0 - 1)}{\theta_1^2}
     \right)^{1/h_0}, \qquad h_0 = 1 - \frac{2\theta_1\theta_3}{3\theta_2^2}$$

@@ -34,7 +34,7 @@ def gaussian_kernel(A: Matrix, B: Matrix, width: float) -> Matrix:
     Source: *Principal Component Regression Analysis*, "Beyond Regression".
     """
     half_a, half_b = (A**2).sum(axis=1) / 2, (B**2).sum(axis=1) / 2
-    return np.exp((linear_kernel(A, B) - half_a[:, None] - half_b) / width**2)
+    return np.exp(np.minimum(linear_kernel(A, B) - half_a[:, None] - half_b, 0) / width**2)
 
 
 def center_kernel(K: Matrix, k_mean: Vector) -> Matrix:

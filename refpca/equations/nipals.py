@@ -97,3 +97,24 @@ def nipals_step_with_missing(E: Matrix, observed: Matrix, t: Vector) -> tuple[Ve
     p = observed_slopes(E.T, observed.T, t)
     p = p / np.linalg.norm(p)
     return observed_slopes(E, observed, p), p
+
+
+def observed_scores(Xc: Matrix, observed: Matrix, P: Matrix) -> Matrix:
+    r"""The scores of the model's point that is nearest to each row's observed cells: (M, N) -> (M, h).
+
+    $$t = P_{\text{observed}}^{+}\, x_{\text{observed}}$$
+
+    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm", with missing cells.
+    """
+    PtP = (observed[:, None, :] * P.T) @ P
+    return np.einsum("mab,mb->ma", np.linalg.pinv(PtP, 1e-12, hermitian=True), Xc @ P)
+
+
+def observed_sums_of_squares(T: Matrix, observed: Matrix, P: Matrix) -> Vector:
+    r"""The sum of squares that each component explains, over the observed cells: -> (h,).
+
+    $$SS_a = \sum_{m, n \text{ observed}} (t_{ma}\, p_{na})^2$$
+
+    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm", with missing cells.
+    """
+    return (T**2 * (observed @ P**2)).sum(axis=0)

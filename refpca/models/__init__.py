@@ -1,1 +1,1 @@
-"""What a student uses. A model checks its input once, chooses a route, and calls the equations."""
+"""PCA and the models built on it."""

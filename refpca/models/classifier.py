@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from .. import equations as eq
-from .._checks import RankError, as_labels, refuse_bad_cells
-from .._estimator import Estimator
+from .._checks import RankError, as_labels, check_same_kind, refuse_bad_cells, too_many_components
+from .._estimator import Estimator, log
+from .._names import listing
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.preprocessor import calibrate
 from .pca import PCA
@@ -30,14 +31,20 @@ class ClassModel(Estimator):
     def score(self, X: Any, y: Any) -> float:
         """The share of rows whose class is predicted rightly."""
         predicted = self.predict(X)
-        return float(np.mean(predicted == as_labels(y, len(predicted))))
+        check_same_kind(true := as_labels(y, len(predicted)), predicted)
+        return float(np.mean(predicted == true))
 
     def _check_target(self, y: Any, M: int) -> Vector:
         labels = as_labels(y, M)
         if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
             raise ValueError("Unknown label type: y is continuous, not a set of classes. Use a regression.")
-        if len(np.unique(labels)) < 2:
+        classes, counts = np.unique(labels, return_counts=True)
+        if len(classes) < 2:
             raise ValueError("y holds only one class, so there is nothing to tell apart. Give rows of two or more.")
+        if len(classes) > max(20, M / 2):
+            raise ValueError(f"y has {len(classes):,} classes in {M:,} rows. Give classes, not names or amounts.")
+        if (counts == 1).any():
+            log.warning("Only one row has the class %s. Is it mistyped?", listing(classes[counts == 1].tolist()))
         return labels
 
 
@@ -60,8 +67,6 @@ class Classifier(ClassModel):
         if not isinstance(self.model, Regression):
             raise ValueError(f"Classifier needs a regression, such as PLS(2), but it was given {self.model!r}.")
         self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
-        if len(counts) > max(20, len(y) / 2):
-            raise ValueError(f"y has {len(counts):,} classes in {len(y):,} rows. Give classes, not names or amounts.")
         Y = np.eye(len(counts))[codes]
         self.model_ = self.model._fitted(X, Y, self._names)
         self.discriminants_ = []
@@ -108,7 +113,8 @@ class Classifier(ClassModel):
 class ShapeClassifier(Preprocessed, ClassModel):
     """One PCA for each class, in `models_`. A row goes to the class that reconstructs it best.
 
-    The `model`'s steps and scale are calibrated once, on all classes, so that the errors are in the same units.
+    The `model`'s steps and scale are calibrated once, on all classes, so that the errors are in the same units. A
+    class with too few rows uses the components that it holds, and with none its model is just its one point.
     """
 
     model: PCA
@@ -121,13 +127,11 @@ class ShapeClassifier(Preprocessed, ClassModel):
             X, self._names, pca.steps, pca.scale, pca.center, allow_missing=self._takes_missing
         )
         Xc, bare = self.preprocessor_.apply(X), replace(pca, steps=(), scale="none")
-        self.classes_, self.models_ = np.unique(y), []
-        for label in self.classes_.tolist():
-            try:
-                self.models_.append(bare._fitted(Xc.rows(y == label)))
-            except RankError as error:
-                raise RankError(f"In class {label!r}: {error}", error.rank) from None
-        if any(model.n_components_ >= self.preprocessor_.used.sum() for model in self.models_):
+        self.classes_ = np.unique(y)
+        self.models_ = [_shape_of(Xc.rows(y == label), bare) for label in self.classes_]
+        if self.n_components_ < (fewest := pca.n_components if isinstance(pca.n_components, int) else 1):
+            raise too_many_components(fewest, self.n_components_)
+        if self.n_components_ >= self.preprocessor_.used.sum():
             raise ValueError("With a component for each of the feature(s), every class fits every row. Ask for fewer.")
 
     def errors(self, X: Any) -> Matrix:
@@ -135,7 +139,9 @@ class ShapeClassifier(Preprocessed, ClassModel):
         rows = self._new_rows(X)
         refuse_bad_cells(rows, self._names, allow_missing=self._takes_missing)
         Xc = self.preprocessor_.apply(rows).rows()
-        return np.column_stack([model.q(Xc) for model in self.models_])
+        return np.column_stack(
+            [m.q(Xc) if isinstance(m, PCA) else eq.q_statistic(np.nan_to_num(eq.center(Xc, m))) for m in self.models_]
+        )
 
     def predict(self, X: Any) -> Vector:
         """The predicted class of each row, one of `classes_`."""
@@ -145,7 +151,18 @@ class ShapeClassifier(Preprocessed, ClassModel):
     @property
     def n_components_(self) -> int:
         """The most components that a class uses."""
-        return max(model.n_components_ for model in self.models_)
+        return max(self._sizes)
+
+    @property
+    def _sizes(self) -> list[int]:
+        return [getattr(model, "n_components_", 0) for model in self.models_]
+
+    def _report(self) -> None:
+        super()._report()
+        if isinstance(self.model.n_components, int) and (short := np.less(self._sizes, self.n_components_)).any():
+            log.warning(
+                "The rows of class %s hold fewer components, and use those.", listing(self.classes_[short].tolist())
+            )
 
     @property
     def _takes_missing(self) -> bool:
@@ -153,3 +170,10 @@ class ShapeClassifier(Preprocessed, ClassModel):
 
     def _with_components(self, h: int) -> Estimator:
         return ShapeClassifier(self.model._with_components(h)) if h else Classifier(MeanResponse())
+
+
+def _shape_of(rows: Matrix, pca: PCA) -> PCA | Vector:
+    try:
+        return pca._fitted(rows)
+    except RankError as error:
+        return pca._with_components(error.rank)._fitted(rows) if error.rank else rows[0]

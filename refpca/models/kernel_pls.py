@@ -36,14 +36,17 @@ class KernelPLS(LatentRegression):
     steps: Sequence[Step] = ()
 
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        wanted = None if self.n_components is None else check_whole(self.n_components, "n_components")
         check_choice(self.kernel, "kernel", KERNELS)
-        check_whole(self.degree, "degree")
+        self.kernel_, self.degree_ = self.kernel, check_whole(self.degree, "degree")
         M = len(X)
         check_side(M, MAX_KERNEL, "The kernel matrix", "Use PLS, or fit on a sample of the rows.")
         self.preprocessor_, data = calibrate(X, self._names, self.steps, self.scale)
         typical_distance = float(np.sqrt(2 * data.total_variance) * data.unit)
         self.width_ = typical_distance if self.width is None else check_between(self.width, "width", high=np.inf)
+        if not 1e-6 < self.width_ / typical_distance < 1e6:
+            raise ValueError(
+                f"`width` is {self.width_:g}, but rows are about {typical_distance:.3g} apart. Choose one nearer that."
+            )
         self.training_rows_ = data.rows()  # in widths, so that no square overflows
         self.training_rows_ *= data.unit / self.width_
 
@@ -57,17 +60,17 @@ class KernelPLS(LatentRegression):
             K[rows] = eq.center_kernel(K[rows], self.kernel_mean_)
         noise = ROUNDING * size * np.sqrt(M)
         U, T, KT = pls_components(
-            K, Yc, wanted, max_rank=M - 1, width=M, weight=eq.kernel_pls_weight, noise=lambda u: noise
+            K, Yc, self.n_components, max_rank=M - 1, width=M, weight=eq.kernel_pls_weight, noise=lambda u: noise
         )
         self.score_weights_ = eq.undeflated_weights(U, KT)
         self._regress(T, Yc)
 
     def _kernel(self, rows: Matrix) -> Matrix:
-        if self.kernel == "linear":
+        if self.kernel_ == "linear":
             return eq.linear_kernel(rows, self.training_rows_)
-        if self.kernel == "polynomial":
+        if self.kernel_ == "polynomial":
             with np.errstate(over="ignore"):
-                return eq.polynomial_kernel(rows, self.training_rows_, 1.0, self.degree)
+                return eq.polynomial_kernel(rows, self.training_rows_, 1.0, self.degree_)
         return eq.gaussian_kernel(rows, self.training_rows_, 1.0)
 
     def _scores(self, X: Matrix) -> Matrix:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import equations as eq
 from .._estimator import log
-from ..equations.notation import Matrix
+from ..equations.notation import Matrix, Vector
 from ..preprocessing.step import Step
 from .pca import PCA
 from .pcr import OnPrincipalComponents
@@ -18,8 +18,9 @@ from .pcr import OnPrincipalComponents
 class LeastSquares(OnPrincipalComponents):
     """Ordinary least squares, solved on all the principal components so that XᵀX is never inverted.
 
-    When columns are redundant it gives the shortest of the equally good `coef_`, as the pseudo-inverse does. A fit
-    also gives `rank_`, and the `condition_number_` of the preprocessed data: infinite if `rank_` is short.
+    When columns are redundant it gives, as the pseudo-inverse does, the shortest of the equally good coefficients in
+    the scaled units. A fit also gives `rank_`, and the `condition_number_` of the preprocessed data: infinite if
+    `rank_` is short.
 
     >>> model = LeastSquares().fit([[1], [2], [3]], [3, 5, 7])
     >>> model.predict([[10]])
@@ -33,17 +34,29 @@ class LeastSquares(OnPrincipalComponents):
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
         pca = PCA(**self.get_params())._fitted(X, None, self._names)
         columns = int(pca.preprocessor_.used.sum())
-        self.condition_number_ = eq.condition_number(pca.eigenvalues_) if pca.n_components_ == columns else np.inf
-        if self.center and pca.n_components_ < min(columns, len(X) - 1):
+        asked_scale = pca.scale_
+        if pca.n_components_ < min(columns, len(X) - self.center):
             # A column in tiny units can vanish beside the others, though least squares does not depend on units.
-            autoscaled = replace(pca, scale="sd")._fitted(X, None, self._names)
-            pca = autoscaled if autoscaled.n_components_ > pca.n_components_ else pca
-        self.rank_ = pca.n_components_
+            equalised = replace(pca, scale="sd" if self.center else "rms")._fitted(X, None, self._names)
+            same_origin = np.array_equal(equalised.mean_, pca.mean_)
+            pca = equalised if same_origin and equalised.n_components_ > pca.n_components_ else pca
+        self.rank_, self.extra_scale_ = pca.n_components_, pca.scale_ / asked_scale
+        self.condition_number_ = self._condition(pca, self.extra_scale_) if self.rank_ == columns else np.inf
         self._fit_on(pca, X, Yc)
+
+    @staticmethod
+    def _condition(pca: PCA, units: Vector) -> float:
+        if (units == 1).all():
+            return eq.condition_number(pca.eigenvalues_)
+        P, sigma = (
+            pca.loadings_,
+            np.sqrt(pca.eigenvalues_),
+        )  # in the units asked for: the norm times that of the inverse
+        return float(np.linalg.norm(P * sigma * units[:, None], 2) * np.linalg.norm(P / sigma / units[:, None], 2))
 
     def pseudo_inverse(self, X: Any) -> Matrix:
         """The (N, M) Penrose inverse of the training rows X, once preprocessed."""
-        return eq.pseudo_inverse(self.scores(X), self.pca_.loadings_)
+        return eq.pseudo_inverse(self.scores(X), self.pca_.loadings_ / self.extra_scale_[:, None])
 
     def _predict_each(self, X: Matrix) -> Matrix:
         return self._predict(X)[None]

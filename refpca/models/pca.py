@@ -8,10 +8,10 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import map_rows
-from .._checks import check_choice, check_components, column_names, refuse_bad_cells, refuse_empty_lines
+from .._checks import check_choice, check_components, column_names, has_missing, refuse_bad_cells, refuse_empty_rows
 from .._display import Summary
 from .._estimator import Transformer, log, matched_rows
-from .._names import component_names
+from .._names import component_names, find_columns
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.preprocessor import Stepped
 from ..preprocessing.step import Step
@@ -97,15 +97,21 @@ class PCA(Preprocessed, Transformer):
         return self._to_variables(T_K, P_K, R)
 
     def fill(self, X: Any) -> Matrix:
-        """X with each missing cell replaced by its reconstruction. The observed cells are unchanged."""
+        """The model's columns of X, in X's order, with each missing cell replaced by its reconstruction."""
         rows = self._new_rows(X)
         if self.preprocessor_.chain.last_without("invertible"):
             raise ValueError(f"This model reconstructs in {self.reconstruction_units_}. Fill with one without steps.")
-        return np.where(np.isnan(rows), self.reconstruct(rows), rows)
+        filled, given = np.where(np.isnan(rows), self.reconstruct(rows), rows), column_names(X)
+        if self._names and given and given != self._names and filled.shape[1] > 1:  # back to X's own order
+            return filled[:, np.argsort(find_columns(self._names, given, "X"))]
+        return filled
 
     def t2(self, X: Any) -> Vector:
         """Hotelling's T² of each row: how far it lies from the centre, within the model."""
-        return eq.t_squared(self._scores(self._new_rows(X)), self.eigenvalues_)
+        rows = self._new_rows(X)
+        if self.n_missing_ or self._has_gaps(rows):
+            return self._by_row(rows, lambda Xc, T, E: eq.t_squared(T, self.eigenvalues_))
+        return eq.t_squared(self._scores(rows), self.eigenvalues_)
 
     def q(self, X: Any) -> Vector:
         """Q of each row: its squared distance from the model, in preprocessed units, over its observed cells."""
@@ -113,7 +119,8 @@ class PCA(Preprocessed, Transformer):
 
     def t2_contributions(self, X: Any) -> Matrix:
         """Each variable's part of each row's T²."""
-        R = self._score_weights
+        self._require_fit()
+        R = self._projector()
         return self._by_row(X, lambda Xc, T, E: eq.t_squared_contributions(Xc, T, self.eigenvalues_, R))
 
     def q_contributions(self, X: Any) -> Matrix:
@@ -121,18 +128,26 @@ class PCA(Preprocessed, Transformer):
         return self._by_row(X, lambda Xc, T, E: eq.q_contributions(E))
 
     def _by_row(self, X: Any, statistic: Callable[[Matrix, Matrix, Matrix], Matrix]) -> Matrix:
-        """statistic(Xc, T, E), a block of rows at a time. A missing cell takes its fitted value, so E is 0 there."""
+        """statistic(Xc, T, E) for the model's nearest point to each row, which also stands in for missing cells.
+
+        NIPALS' scores, found one at a time, miss that point when cells are missing, and Q would raise false alarms.
+        """
         rows = self._new_rows(X)
         if not self._has_gaps(rows):
             refuse_bad_cells(rows, self._names)
+        P, R = self.loadings_, self._projector()
 
         def of_block(block: Matrix) -> Matrix:
-            Xc, T = eq.rescale(block, self.mean_, self.scale_), self._block_scores(block)
-            if self._takes_missing:
-                Xc = np.where(np.isnan(Xc), eq.reconstruct(T, self.loadings_, 0.0), Xc)
-            return statistic(Xc, T, eq.residuals(Xc, T, self.loadings_))
+            Xc = eq.rescale(block, self.mean_, self.scale_)
+            if self._takes_missing and (gaps := np.isnan(Xc)).any():
+                Xc = np.where(gaps, eq.reconstruct(eq.observed_scores(np.nan_to_num(Xc), ~gaps, P), P, 0.0), Xc)
+            T = eq.project(Xc, R)
+            return statistic(Xc, T, eq.residuals(Xc, T, P))
 
         return map_rows(of_block, self.preprocessor_.chain.apply(rows))
+
+    def _projector(self) -> Matrix:
+        return np.linalg.pinv(self.loadings_).T if self.n_missing_ else self.loadings_
 
     def _transform(self, X: Matrix) -> Matrix:
         T = self._scores(X)
@@ -143,27 +158,20 @@ class PCA(Preprocessed, Transformer):
     def _scores(self, X: Matrix) -> Matrix:
         """Scores that are never whitened."""
         if self._has_gaps(X):
-            return map_rows(self._block_scores, self.preprocessor_.chain.apply(X))
+            return scores_with_missing_cells(self.preprocessor_.apply(X).rows(), self.loadings_)
         return self.preprocessor_.product(X, self._score_weights)
-
-    def _block_scores(self, block: Matrix) -> Matrix:
-        Xc = eq.rescale(block, self.mean_, self.scale_)
-        if self._takes_missing and (self.n_missing_ or np.isnan(Xc).any()):
-            return scores_with_missing_cells(Xc, self.loadings_)
-        return eq.project(Xc, self.loadings_)
 
     def _has_gaps(self, X: Matrix) -> bool:
         """Whether X has missing cells that this model can skip."""
-        if not self._takes_missing or not np.isnan(X.min()):
+        if not self._takes_missing or not has_missing(X):
             return False
         refuse_bad_cells(X, self._names, allow_missing=True)
-        refuse_empty_lines(~np.isnan(X), self._names, columns=False)
+        refuse_empty_rows(~np.isnan(X[:, self.preprocessor_.chain.columns]))
         return True
 
     @property
     def _score_weights(self) -> Matrix:
         """Loadings fitted with missing cells are not quite orthogonal, so deflation changes the later scores."""
-        self._require_fit()
         return eq.undeflated_weights(self.loadings_, self.loadings_) if self.n_missing_ else self.loadings_
 
     def _to_variables(self, T: Matrix, P: Matrix, remove: Sequence[int] = ()) -> Matrix:
@@ -173,7 +181,8 @@ class PCA(Preprocessed, Transformer):
         mean = self.mean_
         if remove:  # the projection is linear, so it is done once, on the loadings and the mean
             P_R = np.linalg.qr(eq.feature_vector(self.loadings_, remove))[0]
-            P, mean = eq.project_out(P.T, P_R).T, eq.project_out(mean / s, P_R) * s
+            zero = chain.image_of_zero()  # a step that centres holds part of the mean
+            P, mean = eq.project_out(P.T, P_R).T, eq.unscale(eq.project_out(eq.rescale(mean, zero, s), P_R), zero, s)
         return chain.invert(eq.reconstruct(T, P if (s == 1).all() else P * s[:, None], mean))
 
     @property
@@ -188,8 +197,16 @@ class PCA(Preprocessed, Transformer):
             return [names[n] for n in self.preprocessor_.chain.columns]
         return component_names(self.n_components_)
 
+    def _report(self) -> None:
+        super()._report()
+        if self.n_missing_ and self.eigenvalues_.sum() > 1.25 * self.total_variance_:
+            log.warning(
+                "The scores vary more than the data does, so rows that lack a dominant variable have wild scores and "
+                'filled values. Use `scale="sd"`, or fewer components.'
+            )
+
     def _fit_summary(self) -> Summary:
-        title = f"{self._call()}: {self.n_samples_:,} rows, {self.n_features_in_:,} variables, {self.solver_} solver"
+        title = f"{self._call()}: {self.n_samples_:,} x {self.n_features_in_:,} data, {self.solver_} solver"
         return Summary(title, variance_rows(self.eigenvalues_, self.explained_variance_ratio_))
 
     @property

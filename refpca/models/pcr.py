@@ -13,8 +13,6 @@ from .regression import LinearRegression
 class OnPrincipalComponents(LinearRegression):
     def _fit_on(self, pca: PCA, X: Matrix, Yc: Matrix) -> None:
         self.pca_, self.preprocessor_ = pca, pca.preprocessor_
-        if not pca.center:  # a force fit about zero has no intercept
-            Yc, self.y_mean_ = Yc + self.y_mean_, 0 * self.y_mean_
         self._regress(self._scores(X), Yc, correlated=pca.n_missing_ > 0)
         self._set_coefficients(pca._score_weights)
 
@@ -43,6 +41,9 @@ class PCR(OnPrincipalComponents):
 
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
         self._fit_on(PCA(**self.get_params())._fitted(X, None, self._names), X, Yc)
+
+    def _report(self) -> None:
+        self.pca_._report()
 
     def predict_explicit(self, X: Any) -> Matrix:
         """The same prediction as `predict`, reached through the scores."""

@@ -6,7 +6,6 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from .. import equations as eq
-from .._checks import check_whole
 from ..equations.notation import Matrix
 from ..preprocessing.preprocessor import calibrate
 from ..preprocessing.step import Step
@@ -32,14 +31,11 @@ class PLS(LinearRegression):
     steps: Sequence[Step] = ()
 
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        wanted = None if self.n_components is None else check_whole(self.n_components, "n_components")
         self.preprocessor_, data = calibrate(X, self._names, self.steps, self.scale, self.center)
-        if not self.center:  # a force fit about zero has no intercept
-            Yc, self.y_mean_ = Yc + self.y_mean_, 0 * self.y_mean_
         W, T, P = pls_components(
             data,
             Yc,
-            wanted,
+            self.n_components,
             max_rank=data.max_rank,
             width=len(data.origin),
             weight=lambda F, S: eq.weight_from_products(S),

@@ -1,22 +1,31 @@
 """What the regression models share: the response, predictions, and coefficients in the original units."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from .. import equations as eq
-from .._checks import as_response
+from .._checks import as_response, column_names, in_order
 from .._estimator import Estimator
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.moments import moments
 from .preprocessed import Preprocessed
+
+R = TypeVar("R", bound="Regression")
 
 
 class Regression(Estimator):
     """Inside, the responses are always a matrix Y. Results have the shape of the y that was given."""
 
     _kind = "regressor"
+
+    def fit(self: R, X: Any, y: Any = None) -> R:
+        """Learn to predict y, (M,) or (M, K), from X. If this fails, an earlier fit stays whole."""
+        super().fit(X, y)
+        if hasattr(y, "columns"):
+            self.response_names_ = column_names(y)
+        return self
 
     def predict(self, X: Any) -> Matrix:
         """The predicted response of each row: (M,), or (M, K) for several responses."""
@@ -29,7 +38,12 @@ class Regression(Estimator):
     def score(self, X: Any, y: Any) -> float:
         """R², averaged over the responses."""
         Y_hat = self._predict(self._new_rows(X))
-        return float(eq.r_squared(self._check_target(y, len(Y_hat)).reshape(Y_hat.shape), Y_hat).mean())
+        if len(Y_hat) < 2:
+            raise ValueError("R² compares with the variance of y, which one row does not have. Give more rows.")
+        Y = self._check_target(in_order(y, getattr(self, "response_names_", None)), len(Y_hat)).reshape(len(Y_hat), -1)
+        if Y.shape != Y_hat.shape:
+            raise ValueError(f"y has {Y.shape[1]} responses, but the model predicts {Y_hat.shape[1]}. Give the same.")
+        return float(eq.r_squared(Y, Y_hat).mean())
 
     def _check_target(self, y: Any, M: int) -> Matrix:
         y = as_response(y, M)
@@ -41,7 +55,8 @@ class Regression(Estimator):
     def _fit(self, X: Matrix, y: Matrix) -> None:
         Y = y.reshape(len(y), -1)
         self.single_response_ = y.ndim == 1
-        self.y_mean_ = moments(Y).mean if len(Y) > 1 else Y[0]
+        mean = moments(Y).mean if len(Y) > 1 else Y[0]
+        self.y_mean_ = mean if getattr(self, "center", True) else 0 * mean  # a force fit about zero has no intercept
         self._fit_centred(X, eq.center(Y, self.y_mean_))
 
     def _shaped(self, array: Matrix) -> Any:

@@ -11,6 +11,7 @@ from .._display import Displayed, Summary
 from .._estimator import Estimator
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
+from ..validation.splits import group_numbers
 from . import q_limits, quantiles
 
 Q_METHODS = ("cross-validated", "jackson-mudholkar", "box")
@@ -57,7 +58,7 @@ class Monitor(Estimator):
     rows of the fit.
 
     :param q_method: "cross-validated", "jackson-mudholkar" or "box". The last two trust the fit's own residuals, and
-        raise too many alarms unless the rows far outnumber the variables.
+        raise too many alarms when the rows are few.
     """
 
     model: PCA
@@ -65,7 +66,14 @@ class Monitor(Estimator):
     confidence: float = 0.95
     q_method: str = "cross-validated"
 
-    def _fit(self, X: Matrix, y: None) -> None:
+    def fit(self, X: Any, y: Any = None, *, groups: Any = None) -> "Monitor":
+        """Calibrate on good rows. Replicates of a sample must share a label in `groups`, or Q's limit is too low."""
+        return super().fit(X, groups)
+
+    def _check_target(self, groups: Any, M: int) -> Vector | None:
+        return None if groups is None else group_numbers(groups, M)
+
+    def _fit(self, X: Matrix, groups: Vector | None) -> None:
         if not isinstance(self.model, PCA):
             raise ValueError(f"Monitor needs a PCA, such as PCA(3), but it was given {self.model!r}.")
         if not self.model.center:
@@ -79,7 +87,7 @@ class Monitor(Estimator):
         self.t2_limit_ = eq.new_row_t2_limit(M, h, quantiles.f(confidence, h, M - h))
         self.t2_calibration_limit_ = eq.calibration_t2_limit(M, quantiles.beta(confidence, h / 2, (M - h - 1) / 2))
         if self.q_method == "cross-validated":
-            limits = [q_limits.from_sample(Q, confidence) for Q in (q_limits.held_out_q(pca, X), pca.q(X))]
+            limits = [q_limits.from_sample(Q, confidence) for Q in (q_limits.held_out_q(pca, X, groups), pca.q(X))]
         else:
             limits = [q_limits.from_eigenvalues(self.q_method, pca, X, confidence)] * 2
         # When the components leave nothing, Q is rounding error, and that must raise no alarm.

@@ -10,9 +10,9 @@ from ..validation.splits import make_folds, repeated_rows
 from . import quantiles
 
 
-def held_out_q(pca: PCA, X: Matrix) -> Vector:
+def held_out_q(pca: PCA, X: Matrix, groups: Vector | None) -> Vector:
     """The Q of rows that each fit did not see. The fit's own residuals are too small when rows are few."""
-    groups = repeated_rows(X)  # a row's own copy would vouch for it
+    groups = repeated_rows(X) if groups is None else groups  # a row's own copy would vouch for it
     count = int(groups.max()) + 1
     folds, held_out, reduced = make_folds(min(count, 20 if count < 200 else 10), len(X), groups=groups), [], 0
     for train, test in folds:
@@ -48,11 +48,10 @@ def jackson_mudholkar(theta: Vector, confidence: float) -> float:
 
 
 def from_eigenvalues(method: str, pca: PCA, X: Matrix, confidence: float) -> float:
-    """The discarded eigenvalues are those of the residuals' covariance, and a trace gives the sum of their powers."""
+    """From the discarded eigenvalues, as shares of their sum so that their cubes stay in range."""
     E = pca._by_row(X, lambda Xc, T, E: E)
     total = float(eq.variances(E).sum())
     if total == 0:
         return 0.0
     C = (eq.covariance_matrix(E) if len(E) >= E.shape[1] else eq.gram_matrix(E)) / total
-    theta = np.array([np.trace(C), np.vdot(C, C), np.vdot(C @ C, C)])
-    return total * (box if method == "box" else jackson_mudholkar)(theta, confidence)
+    return total * (box if method == "box" else jackson_mudholkar)(eq.power_sums(C), confidence)

@@ -124,7 +124,10 @@ class Calibration(Centred):
         return self.covariance if self.is_tall else self.gram
 
     def noise_floor(self, P: Matrix) -> Vector:
-        """The variance along each unit direction that rounding alone could give: in storing X, and in our sums."""
+        """The variance along each unit direction that rounding alone could give: in storing X, and in our sums.
+
+        The errors of a sum add up like a random walk, so their variance grows with its length.
+        """
         return ROUNDING**2 * (self._squared_size(P) + self.total_variance * max(self.X.shape) / 16)
 
     def offset_variance(self, P: Matrix) -> Vector:

@@ -30,6 +30,7 @@ def log_low_variance(count: int, N: int) -> None:
 
 class ColumnStep(Step):
     invertible = True
+    mixes_columns = False
 
     @property
     def _takes_missing(self) -> bool:
@@ -140,6 +141,8 @@ class KeepColumns(ColumnFilter):
     columns: Sequence[int] | Sequence[str]
 
     def _indices(self, names: Sequence[str] | None, width: int) -> list[Any]:
+        if isinstance(self.columns, str) or not np.iterable(self.columns):
+            raise ValueError(f"`columns` must be a list, such as [{self.columns!r}].")
         if all(isinstance(column, str) for column in self.columns):
             return find_columns(map(str, self.columns), names or default_names(width), "X")
         if not all(is_whole(n) and 0 <= int(n) < width for n in self.columns):
@@ -152,9 +155,9 @@ class KeepColumns(ColumnFilter):
         )
 
     def _keep(self, X: Matrix, found: Moments) -> Vector:
-        if len(self.columns) == 0:
+        if not (indices := self._indices(self._names, X.shape[1])):
             raise RankError("KeepColumns leaves no column. Name one that no earlier step drops.")
-        return np.isin(np.arange(X.shape[1]), self._indices(self._names, X.shape[1]))
+        return np.isin(np.arange(X.shape[1]), indices)
 
 
 def scale(X: Any, scale: str | bool = "sd") -> Matrix:

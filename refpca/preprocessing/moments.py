@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import BLOCK_CELLS, multiplies_in_place, row_blocks
-from .._checks import ROUNDING, Names, refuse_bad_cells, refuse_empty_lines
+from .._checks import ROUNDING, Names, refuse_bad_cells, refuse_empty_rows
 from ..equations.notation import Matrix, Vector
 
 
@@ -48,7 +48,7 @@ def moments(X: Matrix, names: Names = None, *, with_covariance: bool = False, al
         largest[doubtful] = np.maximum(largest[doubtful], np.abs(block[:, doubtful]).max(axis=0))
     if not np.isfinite(largest).all():
         refuse_bad_cells(X, names, allow_missing=allow_missing)
-        return _over_observed_cells(X, names)
+        return _over_observed_cells(X)
     if largest.max() > 1e300:
         raise ValueError(f"X holds {largest.max():.3g}, whose sums overflow. Use larger units, or remove that cell.")
     if not largest.any():
@@ -85,15 +85,14 @@ def _offset_is_small(sample: Matrix, mean: Vector) -> bool:
     return bool((np.abs(mean) <= 32 * eq.standard_deviations(eq.center(sample, mean))).all())
 
 
-def _over_observed_cells(X: Matrix, names: Names) -> Moments:
+def _over_observed_cells(X: Matrix) -> Moments:
     observed = ~np.isnan(X)
-    refuse_empty_lines(observed, names, columns=True)
-    filled = moments(np.where(observed, X, np.nanmean(X, axis=0, dtype=float)))
-    return Moments(
-        filled.mean, eq.observed_standard_deviations(filled.sd, observed.sum(axis=0), len(X)), None, observed
-    )
+    refuse_empty_rows(observed)
+    counts = observed.sum(axis=0)  # a resample may leave a column empty, which then counts as constant
+    filled = moments(np.where(observed, X, np.nansum(X, axis=0, dtype=float) / np.maximum(counts, 1)))
+    return Moments(filled.mean, eq.observed_standard_deviations(filled.sd, counts, len(X)), None, observed)
 
 
 def extremes(X: Matrix) -> Matrix:
     """Two rows: each column's least and greatest observed value."""
-    return np.array([np.fmin.reduce(X, axis=0), np.fmax.reduce(X, axis=0)], dtype=float)
+    return np.nan_to_num(np.array([np.fmin.reduce(X, axis=0), np.fmax.reduce(X, axis=0)], dtype=float))

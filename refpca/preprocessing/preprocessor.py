@@ -9,7 +9,7 @@ from .._checks import Names, check_choice, refuse_bad_cells
 from ..equations.notation import Matrix, Vector
 from .centred import Calibration, Centred
 from .columnwise import log_low_variance, require_variation
-from .moments import moments, power_of_two
+from .moments import Moments, moments, power_of_two
 from .scale_types import CENTRING_TYPES, calibrate_scale, scale_type
 from .step import Chain
 
@@ -76,27 +76,32 @@ class Stepped:
         max_rank = min(len(Z) - bool(center), require_variation(used))
         origin, divisor = calibrate_scale(kind, Z, found, used)
         origin = found.mean if center else origin
+        data = _for_solvers(Z, found, origin, np.where(used, divisor, np.inf), size, max_rank, center)
+        return Preprocessor(self.chain, origin, divisor, used, data.near_zero), data
 
-        masked_divisor = np.where(used, divisor, np.inf)
-        spread = found.sd if center else np.hypot(found.sd, (found.mean - origin) * np.sqrt(len(Z) / (len(Z) - 1)))
-        spread, unit = spread / masked_divisor, 1.0
-        if not 1e-50 < (largest := spread.max()) < 1e50:
-            unit = float(power_of_two(largest))
-            masked_divisor, spread, largest = masked_divisor * unit, spread / unit, largest / unit
-        size = size / masked_divisor + spread
-        near_zero = not np.count_nonzero(size > 1e3 * np.sqrt(spread * largest))  # small columns weigh less
-        data = Calibration(
-            Z,
-            origin,
-            masked_divisor,
-            near_zero,
-            ~used,
-            unit,
-            float(spread @ spread),
-            max_rank,
-            size,
-            found.observed,
-            found.covariance,
-            unshifted=found.unshifted and bool(center),
-        )
-        return Preprocessor(self.chain, origin, divisor, used, near_zero), data
+
+def _for_solvers(
+    Z: Matrix, found: Moments, origin: Vector, divisor: Vector, size: Vector, max_rank: int, center: bool
+) -> Calibration:
+    """Xc, with each column's spread about the origin and the size of its stored values in Xc's own units."""
+    M, masked = len(Z), divisor == np.inf
+    spread = (found.sd if center else np.hypot(found.sd, (found.mean - origin) * np.sqrt(M / (M - 1)))) / divisor
+    largest, unit = spread.max(), 1.0
+    if not 1e-50 < largest < 1e50:  # solvers raise these to the fourth power
+        unit = float(power_of_two(largest))
+        divisor, spread, largest = divisor * unit, spread / unit, largest / unit
+    scaled_size = size / divisor + spread
+    return Calibration(
+        Z,
+        origin,
+        divisor,
+        near_zero=not np.count_nonzero(scaled_size > 1e3 * np.sqrt(spread * largest)),  # small columns weigh less
+        masked=masked,
+        unit=unit,
+        total_variance=float(spread @ spread),
+        max_rank=max_rank,
+        size=scaled_size,
+        observed=found.observed,
+        raw_covariance=found.covariance,
+        unshifted=found.unshifted and bool(center),
+    )

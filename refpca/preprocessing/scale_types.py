@@ -12,6 +12,8 @@ CENTRING_TYPES = ("sd", "tsne")
 
 def scale_type(name: object) -> str:
     """The scale type that a name, the start of a name, True or False stands for."""
+    if isinstance(name, str) and name == "rms":  # LeastSquares' own: the size of each column about zero
+        return "rms"
     if name is None or isinstance(name, bool | np.bool_):
         return "sd" if name else "none"
     for known, meaning in SCALE_TYPES.items():  # no two start with the same letter
@@ -27,6 +29,8 @@ def calibrate_scale(kind: str, X: Matrix, found: Moments, used: Vector) -> tuple
         return np.zeros(N), np.ones(N)
     if kind == "sd":
         return found.mean, np.where(used, found.sd, 1.0)
+    if kind == "rms":
+        return np.zeros(N), np.where(used, np.hypot(found.mean, found.sd), 1.0)
     ends = extremes(X)  # the other types depend on each column's two ends alone
     if kind == "range":
         origin, divisor = eq.range_scaling(ends)

@@ -16,6 +16,7 @@ class Step(Transformer):
 
     invertible: ClassVar[bool] = False
     linear: ClassVar[bool] = True  # up to a constant, so that coefficients can be moved back through it
+    mixes_columns: ClassVar[bool] = True
 
     def _fit(self, X: Matrix, y: None) -> None:
         self._check_rows(X)
@@ -119,6 +120,13 @@ class Chain:
             Z = step._invert(Z)
         return Z
 
+    def image_of_zero(self) -> Vector:
+        """Where the steps that can be inverted take a row of zeros."""
+        zero = np.zeros((1, self.width))
+        for step in self.steps:
+            zero = step._apply(zero) if step.invertible else 0 * zero
+        return zero[0]
+
     def pull_back(self, W: Matrix, intercept: Vector) -> tuple[Matrix, Vector]:
         """Move a linear model back through the steps, as far as they are linear."""
         for step in reversed(self.steps):
@@ -134,6 +142,12 @@ class Chain:
         """
         if not self.steps:
             return 0.0
-        rows = np.asarray(X[:: max(1, len(X) // 16)], dtype=float)
-        nudged = rows * (1 + 1e-12 * np.random.default_rng(0).choice([-1, 1], rows.shape))
-        return np.nan_to_num(np.abs(self.apply(nudged) - self.apply(rows))).mean(axis=0) / 1e-12
+        rows, size = np.asarray(X[:: max(1, len(X) // 16)], dtype=float), np.zeros(X.shape[1])
+        random = np.random.default_rng(0)
+        for step in self.steps:
+            before = np.maximum(size, np.nan_to_num(np.abs(rows)).mean(axis=0))
+            nudged, rows = step._apply(rows + 1e-12 * before * random.choice([-1, 1], rows.shape)), step._apply(rows)
+            size = np.nan_to_num(np.abs(nudged - rows)).mean(axis=0) / 1e-12
+            if step.mixes_columns and before.any():  # a weight that should be 0 leaves a trace that no nudge shows
+                size = np.maximum(size, before / before.max() * size.max())
+        return size

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import equations as eq
-from .._checks import RankError, check_choice, is_whole, too_many_components
+from .._checks import check_choice, is_whole, too_many_components
 from .._limits import MAX_DECOMPOSED, check_side
 from ..preprocessing.centred import Calibration
 from . import direct
@@ -49,7 +49,7 @@ class Route(NamedTuple):
 def choose(solver: str, M: int, N: int, wanted: Wanted) -> Route:
     """A solver that cannot fit in memory is refused here, before any work."""
     n, h = min(M, N), wanted if isinstance(wanted, int) else 0
-    if solver == "auto":
+    if solver == "auto":  # the two bounds on n are where the timings of benchmarks/solvers.py cross
         if h and 140 + 18 * h <= n < 700 + 25 * h:  # Lanczos wins here if the eigenvalues fall, so it gets a short try
             return Route(partial(lanczos, effort=0.2), M >= N and forms_at_once(n, h))
         solver = "lanczos" if (h and n >= 700 + 25 * h) or (wanted and n > MAX_DECOMPOSED) else _direct_solver(M, N)
@@ -69,10 +69,8 @@ def _direct_solver(M: int, N: int) -> str:
 def decompose(data: Calibration, route: Route, wanted: Wanted) -> Components:
     """The wanted components, in the data's units, with masked loadings at 0 and conventional signs."""
     lam, P, solver, shares = _solve(data, route.solve, wanted)
-    if len(lam) == 0:
-        raise RankError("X varies by no more than the rounding of its values. Give rows that differ.")
-    if isinstance(wanted, int) and len(lam) < wanted:
-        raise too_many_components(wanted, len(lam))
+    if len(lam) < (fewest := wanted if isinstance(wanted, int) else 1):
+        raise too_many_components(fewest, len(lam))
     P[data.masked] = 0
     P *= eq.conventional_signs(P)
     shares = eq.variance_shares(lam, data.total_variance) if shares is None else shares

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import equations as eq
-from .._checks import ROUNDING, RankError, too_many_components
+from .._checks import ROUNDING, check_whole, too_many_components
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.moments import power_of_two
 
@@ -14,7 +14,7 @@ from ..preprocessing.moments import power_of_two
 def pls_components(
     A: Any,
     Yc: Matrix,
-    wanted: int | None,
+    n_components: int | None,
     *,
     max_rank: int,
     width: int,
@@ -25,6 +25,7 @@ def pls_components(
 
     `weight(F, AᵀF)` proposes w from what is left of the responses. A score no longer than `noise(w)` is none.
     """
+    wanted = None if n_components is None else check_whole(n_components, "n_components")
     F, most = Yc, min(wanted or max_rank, max_rank)
     S, stale_below = np.zeros(1), 1.0
     W, T, P = (np.empty((rows, most), order="F") for rows in (width, len(F), width))
@@ -32,9 +33,11 @@ def pls_components(
     def found_from(F: Matrix, S: Matrix, a: int) -> bool:
         """Put the next weight and score in column a, unless they are only rounding error."""
         w = eq.undeflated_score(weight(F, S), W[:, :a])  # orthogonal already, but for rounding
-        W[:, a] = w / (w_length := np.sqrt(w @ w))
+        w_length = np.sqrt(w @ w)
+        W[:, a] = w / w_length
         t = eq.undeflated_score(eq.project(A, W[:, a]), T[:, :a])
-        T[:, a] = t / (t_length := np.sqrt(t @ t))
+        t_length = np.sqrt(t @ t)
+        T[:, a] = t / t_length
         return bool(w_length > ROUNDING and t_length > noise(W[:, a]))
 
     with np.errstate(invalid="ignore", divide="ignore"):  # 0 / 0 counts as not found
@@ -49,10 +52,8 @@ def pls_components(
                 break
             P[:, a], q = eq.pls_loading(A, T[:, a]), eq.pls_loading(F, T[:, a])
             F, S = eq.deflate(F, T[:, a], q), eq.deflate(S, P[:, a], q)
-    if T.shape[1] == 0:
-        raise RankError("X varies by no more than the rounding of its values. Give rows that differ.")
-    if T.shape[1] < (wanted or 0):
-        raise too_many_components(wanted or 0, T.shape[1])
+    if T.shape[1] < (wanted or 1):
+        raise too_many_components(wanted or 1, T.shape[1])
     return W, T, P
 
 

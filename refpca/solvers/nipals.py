@@ -109,8 +109,8 @@ def _with_missing_cells(data: Calibration, wanted: Wanted) -> Components:
     found = [state for state in iterations(data, wanted) if state.converged]
     E, observed = _observed_part(data)
     assert observed is not None
-    explained = np.array([state.t**2 @ observed @ state.p**2 for state in found])
     lam, P = np.array([state.eigenvalue for state in found]), np.transpose([state.p for state in found])
+    explained = eq.observed_sums_of_squares(np.transpose([state.t for state in found]), observed, P)
     return Components(lam, P, "nipals", eq.variance_shares(explained, float(np.vdot(E, E))))
 
 

@@ -70,7 +70,8 @@ def count_components(
         )
     pca, X, _ = full_fit(PCA(**preprocessing), X, None)
     lam, total, N = pca.eigenvalues_, pca.total_variance_, int(pca.preprocessor_.used.sum())
-    most = min(check_whole(max_components, "max_components"), len(lam), N - 1)
+    # Rows that obey a few constraints, as after SNV, give each cell away once all their components are in the model.
+    most = min(check_whole(max_components, "max_components"), len(lam) - (2 * len(lam) > N + 1), N - 1)
     cv_error = _cross_validated_error(
         pca, X, most, with_progress(make_folds(folds, len(X), None, groups, random_state), progress)
     )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import equations as eq
-from .._checks import as_labels, as_response
+from .._checks import as_labels, as_response, check_same_kind, column_names, in_order
 from .._display import Displayed, Summary
 from .._names import label_text
 from ..equations.notation import Matrix, Vector
@@ -30,6 +30,9 @@ def r2(measured: Any, predicted: Any) -> Any:
 
 
 def _paired(measured: Any, predicted: Any) -> tuple[Matrix, Matrix]:
+    if np.ndim(measured) == 0 or np.ndim(predicted) == 0:
+        raise ValueError("Give the measured and the predicted values as lists, one value for each row.")
+    predicted = in_order(predicted, column_names(measured) if hasattr(measured, "columns") else None)
     y, y_hat = as_response(measured, len(measured)), as_response(predicted, len(predicted))
     if len(y) != len(y_hat) or y.size != y_hat.size:
         raise ValueError(f"Measured values have shape {y.shape} but predicted ones {y_hat.shape}. Give equal lengths.")
@@ -64,8 +67,7 @@ def confusion_matrix(true: Any, predicted: Any) -> Confusion:
     if len(true) != len(predicted):
         raise ValueError(f"There are {len(true)} true classes but {len(predicted)} predicted. Give equal lengths.")
     both = as_labels(true, len(true), "true"), as_labels(predicted, len(true), "predicted")
-    if (both[0].dtype.kind == "U") != (both[1].dtype.kind == "U"):
-        raise ValueError("One list of classes is text and the other is numbers. Spell the classes alike.")
+    check_same_kind(*both)
     classes, codes = np.unique(np.concatenate(both), return_inverse=True)
     if len(classes) > 1000:
         raise ValueError(f"There are {len(classes):,} distinct values, so these are not classes. Use rmse.")

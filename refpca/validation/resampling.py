@@ -35,6 +35,8 @@ def full_fit(model: Any, X: Any, y: Any) -> tuple[Any, Matrix, Any]:
 
 
 def with_progress(items: Any, progress: Progress) -> Iterable[Any]:
+    if not (progress is None or callable(progress)):
+        raise ValueError(f"`progress` must be a function that wraps a loop, such as tqdm, but it is {progress!r}.")
     return items if progress is None else progress(items)
 
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import slices
-from .._checks import check_between, check_choice
+from .._checks import check_between, check_choice, refuse_bad_cells
 from .._display import Displayed, Summary
 from .._estimator import Progress
 from .._names import default_names, listing
 from ..equations.notation import Matrix, Vector
 from ..models.pls import PLS
+from ..models.regression import LinearRegression, Regression
 from ..preprocessing import KeepColumns
 from ..preprocessing.moments import moments
 from ..preprocessing.step import Chain
@@ -28,9 +29,11 @@ def sensitivity(model: Any, X: Any) -> Vector:
 
     For several responses, the length of that move.
     """
+    if not isinstance(model, Regression):
+        raise ValueError(f"sensitivity takes a fitted regression, such as PLS(3), not a {type(model).__name__}.")
     rows = model._new_rows(X)
     found, N = moments(rows, model._names, allow_missing=model._takes_missing), rows.shape[1]
-    if hasattr(model, "coef_units_") and not model.preprocessor_.chain.last_without("linear"):
+    if isinstance(model, LinearRegression) and not model.preprocessor_.chain.last_without("linear"):
         change = eq.linear_sensitivity(model.coef_.reshape(N, -1), found.sd)
     else:
         moves = (np.eye(n.stop - n.start, N, n.start) * found.sd for n in slices(N, N))
@@ -97,6 +100,7 @@ def select_features(
     if not hasattr(model, "steps") or model._kind != "regressor":
         raise ValueError(f"select_features takes LeastSquares, PCR, PLS or KernelPLS, and not {model!r}.")
     full, X, y = full_fit(model, X, y)
+    refuse_bad_cells(X, full._names, remedy="Elimination would leave some rows empty, so fill it first.")
     sizes = [len(full.preprocessor_.chain.columns)]
     while sizes[-1] > 1:
         sizes.append(min(sizes[-1] - 1, max(1, round(sizes[-1] * (1 - check_between(drop, "drop"))))))

@@ -13,7 +13,7 @@ Split = tuple[Vector, Vector]
 
 
 def split(X: Any, test: float = 0.25, *, classes: Any = None, groups: Any = None, random_state: int = 0) -> Split:
-    """The indices of training rows and of test rows, with a share `test` of the rows held out at random.
+    """The indices of training rows and of test rows, with a share `test` of the rows, or groups, held out.
 
     Each of the `classes` is split in that proportion, and the rows of one of the `groups` stay together.
 
@@ -63,7 +63,7 @@ def make_folds(
     if len(order) < 2:
         raise ValueError(f"Cross-validation needs at least 2 {unit}, but there is {len(order)}.")
     if not is_whole(k) or k < 2:
-        raise ValueError(f'`folds` is {folds!r}. Give a whole number from 2, "loo", or (training, test) index pairs.')
+        raise ValueError(f'`folds` is {folds!r}. Give a whole number from 2, or `folds="loo"`.')
     if k > len(order):
         raise ValueError(f'There are more folds ({k}) than {unit} ({len(order)}). Use fewer, or `folds="loo"`.')
     return Folds((np.argsort(order) % k)[group])

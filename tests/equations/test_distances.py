@@ -71,3 +71,9 @@ def test_jackson_mudholkar(d):
     k, lam, z = d.M, d.lam[0], 1.645
     limit = eq.jackson_mudholkar_limit(k * lam ** np.arange(1, 4), z)
     d.close(limit, lam * k * (1 - 2 / (9 * k) + z * np.sqrt(2 / (9 * k))) ** 3)
+
+
+@given(matrices())
+def test_power_sums(d):
+    """The traces of the powers of C are the sums of the powers of its eigenvalues."""
+    d.close(eq.power_sums(d.C) / [(d.lam**i).sum() for i in (1, 2, 3)], np.ones(3))

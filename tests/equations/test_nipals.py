@@ -64,3 +64,17 @@ def test_observed_slopes(d):
     observed[:, 0] = True
     want = [np.linalg.lstsq(p[seen, None], row[seen], rcond=None)[0][0] for row, seen in zip(d.X, observed)]
     d.close(eq.observed_slopes(d.X * observed, observed, p), want, size=d.unit)
+
+
+@given(matrices(least_columns=3))
+def test_observed_scores(d):
+    """A row that lies in the model gets its own scores back, with a cell missing."""
+    P, observed = d.P[:, :1], np.ones(d.X.shape, bool)
+    observed[::2, np.abs(P).argmin()] = False
+    d.close(eq.observed_scores(d.T[:, :1] @ P.T * observed, observed, P), d.T[:, :1])
+
+
+@given(matrices())
+def test_observed_sums_of_squares(d):
+    """With every cell observed, a component explains M - 1 times its eigenvalue."""
+    d.close(eq.observed_sums_of_squares(d.T, np.ones(d.X.shape), d.P), (d.M - 1) * d.lam)

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from refpca import PCA, PCR, PLS, Classifier, PrincipalCoordinates, ShapeClassifier, datasets, split
+from refpca import PCA, PCR, PLS, Classifier, PrincipalCoordinates, ShapeClassifier, cross_validate, datasets, split
 from tests.common import correlated, flipped_like
 
 
@@ -33,12 +33,24 @@ def test_digits_are_recognised_by_shape():
         (Classifier(PLS(1)), [0.5, 1, 2, 3, 4, 5], "continuous"),
         (Classifier(PLS(1)), ["a", "a", None, "b", "b", "b"], "row 3"),
         (Classifier(PCA(1)), list("aaabbb"), "needs a regression"),
-        (ShapeClassifier(PCA(2)), list("aaaabb"), "class 'b'.*rank 1"),
+        (ShapeClassifier(PCA(2)), list("aabbcc"), "rank 1"),
     ],
 )
 def test_bad_classes(model, y, message):
     with pytest.raises(ValueError, match=message):
         model.fit(correlated(6, 3), y)
+
+
+def test_a_rare_class_does_not_spoil_the_others(caplog):
+    iris = datasets.iris()
+    X, y = np.vstack([iris, iris.values[:2] + 9]), [*iris["species"], "rare", "rare"]
+    assert cross_validate(ShapeClassifier(PCA(2)), X, y, folds=2).error < 0.1
+    assert "'rare' hold fewer" in caplog.text
+
+
+def test_many_small_classes_can_be_cross_validated():
+    X = np.repeat(10 * correlated(25, 6), 2, axis=0) + 0.01 * correlated(50, 6)
+    assert cross_validate(Classifier(PLS(5)), X, np.arange(50) // 2).error[-1] == 0
 
 
 def test_principal_coordinates_are_the_scores():

@@ -1,4 +1,4 @@
-"""Ordinary inputs on which well-known PCA software is wrong, for every solver."""
+"""Data that trips up PCA programs, run through every solver."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from refpca import PCA, PCR, PLS, KernelPLS, LeastSquares
-from refpca.preprocessing import SNV, Center, SavitzkyGolay, Scale
+from refpca.preprocessing import SNV, Center, ProjectOut, SavitzkyGolay, Scale
 from tests.common import SOLVERS, correlated, exact_eigenvalues, flipped_like, regression_data, with_spectrum
 
 every_solver = pytest.mark.parametrize("solver", SOLVERS)
@@ -87,6 +87,14 @@ def test_rounding_noise_is_constant_after_a_step_too(steps):
     X = correlated(50, 3)
     X[:, 0] = np.resize([0.3, 0.1 + 0.2], 50)
     assert PCA(scale="sd", steps=steps).fit(X).n_components_ == 2
+
+
+def test_what_a_step_cancels_is_constant():
+    X = np.random.default_rng(0).random((30, 6))
+    assert PCA(steps=[ProjectOut([[1, 1, 0, 0, 0, 0], [1, -1, 0, 0, 0, 0]], 2)], scale="sd").fit(X).n_components_ == 4
+    peak = np.outer(np.arange(20.0), np.arange(15) == 7)
+    pls = PLS(1, steps=[SavitzkyGolay(5, 2, 1)], scale="sd").fit(peak, peak[:, 7])
+    assert_allclose(pls.predict(peak[3] + 1e-3 * X.ravel()[:15]), 3, atol=0.01)
 
 
 def test_the_derivative_of_a_flat_stretch_is_constant():

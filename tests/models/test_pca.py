@@ -64,6 +64,19 @@ def test_reconstruct_from_a_chosen_feature_vector():
     assert_allclose(pca.reconstruct(X, remove=[1, 3]) / s, X / s - X / s @ P @ P.T)
 
 
+def test_removal_reaches_the_mean_that_a_step_holds():
+    X = correlated(20, 4) + 5
+    want = PCA(2, scale="sd").fit(X).reconstruct(X, remove=[1])
+    assert_allclose(PCA(2, steps=[preprocessing.Scale()]).fit(X).reconstruct(X, remove=[1]), want)
+
+
+def test_wild_scores_are_announced(caplog):
+    X = datasets.wine().values
+    X[::15, -1] = np.nan
+    PCA(1, solver="nipals").fit(X)
+    assert "wild scores" in caplog.text
+
+
 def rms(error):
     return np.sqrt(np.mean(error**2))
 
@@ -128,7 +141,12 @@ def test_missing_cells_equal_r():
     assert_allclose(pca.fill(X)[cells], want["imputed"], atol=1e-7)
     assert_array_equal(pca.fill(X)[~np.isnan(X)], X[~np.isnan(X)])
     assert_allclose(pca.transform(X[:2]), pca.transform(X)[:2])  # complete rows take a shorter route
-    assert_allclose(pca.q(X), np.nansum(((X - pca.reconstruct(X)) / pca.scale_) ** 2, axis=1), atol=1e-12)
+    x = (X[cells[0][0]] - pca.mean_) / pca.scale_
+    nearest = np.linalg.lstsq(pca.loadings_[~np.isnan(x), :2], x[~np.isnan(x)], rcond=None)
+    assert_allclose(PCA(2, scale="sd", solver="nipals").fit(X).q(X)[cells[0][0]], nearest[1][0])
+    assert_allclose(pca.t2_contributions(X).sum(axis=1), pca.t2(X))
+    frame = pd.DataFrame(X, columns=list("abcd"))
+    assert_allclose(pca.fit(frame).fill(frame[list("cabd")]), pca.fill(X)[:, [2, 0, 1, 3]])
     assert PCA(0.95, scale="sd", solver="nipals").fit(X).n_components_ == 2
 
 

@@ -1,13 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import pdist
 from sklearn import decomposition, linear_model, pipeline
 from sklearn.cross_decomposition import PLSRegression
 
-from refpca import PCR, PLS, KernelPLS, LeastSquares, Network, datasets
+from refpca import PCR, PLS, KernelPLS, LeastSquares, Network, datasets, validation
 from refpca import equations as eq
 from refpca.preprocessing import SNV, DropOutlierColumns, KeepColumns, ProjectOut, SavitzkyGolay, Scale
 from tests.common import SOLVERS, correlated, peak_bytes, reference, regression_data
@@ -43,6 +44,22 @@ def test_least_squares_is_the_pseudo_inverse(caplog):
 def test_least_squares_does_not_depend_on_units():
     (X, y), units = regression_data(N=3), np.array([1e-12, 1, 1e12])
     assert_allclose(LeastSquares().fit(X * units, y).coef_ * units, LeastSquares().fit(X, y).coef_)
+
+
+def test_a_polynomial_about_zero_keeps_all_its_terms():
+    x = np.linspace(0, 1000, 30)
+    A, y, units = np.vander(x, 7, increasing=True), 1 + np.sin(x / 200), 1000.0 ** np.arange(7)
+    model = LeastSquares(center=False).fit(A, y)
+    assert_allclose(model.coef_ * units, np.linalg.lstsq(A / units, y, rcond=None)[0])
+    assert_allclose(model.pseudo_inverse(A) @ y, model.coef_)
+    assert_allclose(model.condition_number_, np.linalg.norm(A, 2) * np.linalg.norm(model.pseudo_inverse(A), 2))
+
+
+def test_responses_are_matched_by_name_and_settings_wait_for_a_fit():
+    X, Y = correlated(30, 4), pd.DataFrame(correlated(30, 2, seed=1), columns=["u", "v"])
+    model = KernelPLS(3).fit(X, Y)
+    assert model.score(X, Y) == model.set_params(kernel="linear").score(X, Y[["v", "u"]])
+    assert not validation.rmse(Y, Y[["v", "u"]]).any()
 
 
 @pytest.mark.parametrize("model", [LeastSquares(center=False), PCR(center=False), PLS(8, center=False)], ids=repr)

@@ -72,6 +72,19 @@ def test_a_fault_shows_in_its_statistic(fault, statistic):
     assert alarms[-30:].mean() > 0.9
 
 
+def test_a_missing_cell_raises_no_false_alarm():
+    X = datasets.process(1100, 30).values
+    monitor = Monitor(PCA(3, solver="nipals")).fit(X[:100])
+    X[np.arange(1100), np.arange(1100) % 30] = np.nan
+    assert monitor.check(X[100:]).q_exceeded.mean() < 0.08
+
+
+def test_replicates_do_not_vouch_for_each_other():
+    X, random = datasets.process(1020, 200).values, np.random.default_rng(0)
+    thrice = np.repeat(X[:20], 3, axis=0) + 0.01 * random.normal(size=(60, 200))
+    assert Monitor(PCA(3)).fit(thrice, groups=np.arange(60) // 3).check(X[20:]).q_exceeded.mean() < 0.15
+
+
 def test_a_wild_calibration_row_does_not_collapse_the_limit():
     X = datasets.process(300).values
     X[0, 4] += 12

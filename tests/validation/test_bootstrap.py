@@ -65,6 +65,12 @@ def test_resamples_that_lose_rank_are_counted(model, caplog):
     assert f"{short} of 50 resamples" in caplog.text
 
 
+def test_a_resample_may_leave_a_column_empty():
+    X = with_spectrum(30, 5, [3, 0.3, 0.1])[0]
+    X[2:, 3] = np.nan
+    assert (bootstrap(PCA(1, solver="nipals"), X, n_resamples=30).loadings[:, 3, 0] == 0).any()
+
+
 def test_whole_groups_are_drawn():
     X, y = regression_data(20)
     twice = bootstrap(PLS(2), np.tile(X, (2, 1)), np.tile(y, 2), groups=np.tile(np.arange(20), 2), n_resamples=30)

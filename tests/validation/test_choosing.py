@@ -72,6 +72,7 @@ def test_no_value_predicts_itself(shape):
     """If one did, every further component would lower the error, even on noise."""
     counts = count_components(np.random.default_rng(0).normal(size=shape))
     assert counts.cross_validation == 0
+    assert count_components(np.random.default_rng(0).normal(size=shape), steps=[SNV()]).cross_validation == 0
 
 
 @pytest.mark.parametrize("steps", [[], [Scale("range")], [SNV(), Scale()], [SavitzkyGolay(5)]], ids=repr)
