@@ -88,10 +88,18 @@ def leading_eigenpairs(times: Callable[[Matrix], Matrix], n: int, h: int, b: int
                 return lam[:h], V @ Y[:, :h]
             next_check = 1.12 * k
         # A trace of noise gives new directions where the data has run out of them.
-        Q = (outside + 1e-15 * np.abs(H[last, last]).max() * random.random(outside.shape))[:, : n - k]
-        Q = np.linalg.qr(Q)[0]
-        Q = np.linalg.qr(eq.undeflated_score(Q, V))[0]
+        noise = 1e-15 * np.abs(H[last, last]).max() * random.random(outside.shape)
+        Q = _next_block((outside + noise)[:, : n - k], V)
     raise Stalled
+
+
+def _next_block(directions: Matrix, V: Matrix) -> Matrix:
+    """Orthonormal columns that span the directions, cleaned of what rounding left along the basis V."""
+    Q = np.linalg.qr(directions)[0]
+    overlap = V.T @ Q
+    if np.abs(overlap).max() < 1e-9:  # taking it out changes their lengths by its square, which is nothing
+        return Q - V @ overlap
+    return np.linalg.qr(eq.undeflated_score(Q, V))[0]
 
 
 def _converged(lam: Vector, residuals: Vector) -> bool:
