@@ -5,7 +5,6 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from tokenize import TokenError
 
 import numpy as np
 
@@ -120,7 +119,9 @@ def _memory_map(path: str, missing: list[str]) -> np.ndarray:
         raise ValueError("a .npy file is not changed as it is read. Store its missing values as NaN.")
     try:
         array = np.lib.format.open_memmap(path, mode="r")
-    except (ValueError, SyntaxError, TypeError, OverflowError, TokenError) as error:
+    except OSError:
+        raise
+    except Exception as error:  # a damaged header fails in many ways, which differ between Pythons
         raise ValueError(f"is not a whole .npy file of numbers ({error}). Save it again with numpy.save.") from None
     if array.dtype.kind not in "biuf" or array.ndim not in (1, 2) or not array.size:
         raise ValueError(f"holds {array.dtype} of shape {array.shape}. Save real numbers in rows and columns.")
