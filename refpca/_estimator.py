@@ -84,6 +84,11 @@ class Estimator(Displayed):
         return self.feature_names_in_.tolist() if hasattr(self, "feature_names_in_") else None
 
     @property
+    def _column_labels(self) -> list[str]:
+        """The names of the fit's columns, or x1, x2, ... if it had none."""
+        return self._names or default_names(self.n_features_in_)
+
+    @property
     def _takes_missing(self) -> bool:
         return False
 
@@ -168,10 +173,10 @@ class Transformer(Estimator):
     def get_feature_names_out(self, input_features: Any = None) -> Vector:
         """Names for the columns that `transform` returns."""
         self._require_fit()
-        names = list(input_features) if input_features is not None else self._names
-        if names is not None and len(names) != self.n_features_in_:
+        names = list(input_features) if input_features is not None else self._column_labels
+        if len(names) != self.n_features_in_:
             raise ValueError(f"input_features should have length equal to {self.n_features_in_}, not {len(names)}.")
-        return np.array(self._names_out(names or default_names(self.n_features_in_)), dtype=object)
+        return np.array(self._names_out(names), dtype=object)
 
     def set_output(self: E, *, transform: str | None = None) -> E:
         """Make `transform` return a "pandas" or "polars" data frame, or by "default" an array."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import validation
 from .._checks import check_components
-from .._names import default_names, find_columns, label_text, listing
+from .._names import find_columns, label_text, listing
 from ..io.saved import load
 from ..io.table import Table, counted
 from ..io.writing import write_table
@@ -49,7 +49,7 @@ def reconstruct(args: Namespace) -> None:
             for name in ("keep", "remove")
             if (ranges := getattr(args, name))
         }
-        names, steps = pca._names or default_names(pca.n_features_in_), pca.preprocessor_.chain
+        names, steps = pca._column_labels, pca.preprocessor_.chain
         columns = [names[n] for n in steps.columns_at("invertible")]
         out.rows(
             "reconstructed", pca.fill if args.fill else lambda X: pca.reconstruct(X, **chosen), pca, table, columns

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import validation
 from .._checks import refuse_bad_cells
-from .._names import default_names, label_text
+from .._names import label_text
 from ..equations.notation import Vector
 from ..io.saved import save
 from ..io.table import Table
@@ -147,7 +147,7 @@ def _cross_validated(
 
 def _write_coefficients(model: Any, final: Any, train: Table, out: Results) -> None:
     """One row for each variable, then the intercept."""
-    chain, names = model.preprocessor_.chain, model._names or default_names(model.n_features_in_)
+    chain, names = model.preprocessor_.chain, model._column_labels
     if chain.last_without("linear"):
         say(f"The coefficients are in {model.coef_units_}.")
     kinds = {"": np.append(final.coef_, [final.intercept_], axis=0)}

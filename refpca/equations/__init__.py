@@ -22,6 +22,7 @@ from .covariance import (
     pair_covariance,
     recentred_covariance,
     scaled_covariance,
+    smaller_product,
 )
 from .data_space import sample_weights, similarities, similarity_layer
 from .distances import gram_from_distances, q_contributions, q_statistic, t_squared, t_squared_contributions
@@ -35,9 +36,9 @@ from .eigen import (
     variance_shares,
 )
 from .errors import broken_stick, left_out_residuals, r_squared, rmse
-from .importance import linear_sensitivity, sensitivity, vip
+from .importance import explained_sums_of_squares, linear_sensitivity, sensitivity, vip
 from .kernels import center_kernel, gaussian_kernel, kernel_pls_weight, linear_kernel, polynomial_kernel
-from .least_squares import condition_number, normal_equations, pseudo_inverse
+from .least_squares import condition_number, normal_equations, pseudo_inverse, unscaled_condition_number
 from .mean import column_means
 from .nipals import (
     deflate,

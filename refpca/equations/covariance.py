@@ -105,3 +105,14 @@ def gram_times(Xc: Matrix, U: Matrix) -> Matrix:
     """
     M = len(Xc)
     return Xc @ (Xc.T @ U) / (M - 1)
+
+
+def smaller_product(Xc: Matrix) -> Matrix:
+    r"""The covariance or the Gram matrix, whichever is smaller, for when only the eigenvalues are wanted.
+
+    $$C \text{ if } M \ge N, \text{ otherwise } G$$
+
+    Source: *Principal Component Regression Analysis*, "PCA in Data Space", rearranged.
+    """
+    M, N = Xc.shape
+    return covariance_matrix(Xc) if M >= N else gram_matrix(Xc)

@@ -7,6 +7,16 @@ import numpy as np
 from .notation import Matrix, Vector
 
 
+def explained_sums_of_squares(T: Matrix, Y: Matrix) -> Vector:
+    r"""The sum of squares of the responses that each of the orthonormal scores explains: -> (h,).
+
+    $$SS_a = \|Y^\top t_a\|^2$$
+
+    Source: *Principal Component Regression Analysis*, "Feature selection".
+    """
+    return ((T.T @ Y) ** 2).sum(axis=1)
+
+
 def vip(W: Matrix, explained: Vector) -> Vector:
     r"""Variable importance in projection, from unit weights and the sum of squares of y each component explains.
 

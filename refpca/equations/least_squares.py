@@ -40,3 +40,14 @@ def condition_number(lam: Vector) -> float:
     10.0
     """
     return float(np.sqrt(lam.max()) / np.sqrt(lam.min()))
+
+
+def unscaled_condition_number(lam: Vector, P: Matrix, s: Vector) -> float:
+    r"""The condition number of X from all the eigenpairs of X divided by s: its norm times that of its inverse.
+
+    $$\mathrm{cond}(X) = \|\mathrm{diag}(s)\, P \Lambda^{1/2}\|_2\; \|\mathrm{diag}(s)^{-1} P \Lambda^{-1/2}\|_2$$
+
+    Source: *Principal Component Regression Analysis*, "The Machine Learning Paradox", rearranged.
+    """
+    root, s = np.sqrt(lam), s[:, None]
+    return float(np.linalg.norm(P * root * s, 2) * np.linalg.norm(P / root / s, 2))

@@ -48,11 +48,7 @@ class LeastSquares(OnPrincipalComponents):
     def _condition(pca: PCA, units: Vector) -> float:
         if (units == 1).all():
             return eq.condition_number(pca.eigenvalues_)
-        P, sigma = (
-            pca.loadings_,
-            np.sqrt(pca.eigenvalues_),
-        )  # in the units asked for: the norm times that of the inverse
-        return float(np.linalg.norm(P * sigma * units[:, None], 2) * np.linalg.norm(P / sigma / units[:, None], 2))
+        return eq.unscaled_condition_number(pca.eigenvalues_, pca.loadings_, units)
 
     def pseudo_inverse(self, X: Any) -> Matrix:
         """The (N, M) Penrose inverse of the training rows X, once preprocessed."""

@@ -13,7 +13,7 @@ from .._display import Summary
 from .._estimator import Transformer, log, matched_rows
 from .._names import component_names, find_columns
 from ..equations.notation import Matrix, Vector
-from ..preprocessing.preprocessor import Stepped
+from ..preprocessing.preprocessor import Stepped, calibrate
 from ..preprocessing.step import Step
 from ..solvers.choice import check_wanted, choose, decompose, in_data_units
 from ..solvers.nipals import Iteration, iterations, scores_with_missing_cells
@@ -66,7 +66,7 @@ class PCA(Preprocessed, Transformer):
         """Run the textbook NIPALS on X with these settings, and yield its state after each iteration."""
         matrix, _, names = self._checked(X)
         self._fitted(matrix, None, names)  # refuses what a fit refuses, now and not at the first iteration
-        data = Stepped(matrix, names, self.steps, self._takes_missing).calibrate(self.scale, self.center)[1]
+        data = calibrate(matrix, names, self.steps, self.scale, self.center, allow_missing=self._takes_missing)[1]
         return (
             state._replace(t=state.t * data.unit, eigenvalue=float(in_data_units(state.eigenvalue, data)))
             for state in iterations(data, check_wanted(self.n_components))

@@ -46,7 +46,7 @@ class PLS(LinearRegression):
         self.score_weights_ = eq.undeflated_weights(W, self.loadings_) / data.unit
         self._regress(T * lengths, Yc)
         self._set_coefficients(self.score_weights_)
-        explained = ((T.T @ Yc / (np.abs(Yc).max() or 1)) ** 2).sum(axis=1)
+        explained = eq.explained_sums_of_squares(T, Yc / (np.abs(Yc).max() or 1))  # so that no square overflows
         self.vip_ = eq.vip(W, explained) if explained.any() else np.zeros(len(W))
 
     def _scores(self, X: Matrix) -> Matrix:

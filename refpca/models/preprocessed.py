@@ -1,7 +1,6 @@
 """What every model with its own preprocessing shows of it."""
 
 from .._estimator import Estimator
-from .._names import default_names
 from ..equations.notation import Vector
 from ..preprocessing.preprocessor import Preprocessor
 from ..preprocessing.step import Step
@@ -18,7 +17,7 @@ class Preprocessed(Estimator):
     @property
     def variable_names_(self) -> list[str]:
         """Names for the columns that the steps leave."""
-        names = self._names or default_names(self.n_features_in_)
+        names = self._column_labels
         return [names[n] for n in self.preprocessor_.chain.columns]
 
     @property

@@ -53,5 +53,5 @@ def from_eigenvalues(method: str, pca: PCA, X: Matrix, confidence: float) -> flo
     total = float(eq.variances(E).sum())
     if total == 0:
         return 0.0
-    C = (eq.covariance_matrix(E) if len(E) >= E.shape[1] else eq.gram_matrix(E)) / total
+    C = eq.smaller_product(E) / total
     return total * (box if method == "box" else jackson_mudholkar)(eq.power_sums(C), confidence)

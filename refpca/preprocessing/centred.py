@@ -77,7 +77,6 @@ class Calibration(Centred):
     A masked column has an infinite divisor, which makes it 0. Values of extreme size are divided by `unit` too.
     """
 
-    masked: Vector
     unit: float
     total_variance: float
     max_rank: int
@@ -89,6 +88,10 @@ class Calibration(Centred):
     def shifted(self) -> "Calibration":
         """The same data, centred before any product."""
         return replace(self, raw_covariance=None, unshifted=False)
+
+    @property
+    def masked(self) -> Vector:
+        return self.divisor == np.inf
 
     @property
     def is_tall(self) -> bool:

@@ -84,7 +84,7 @@ def _for_solvers(
     Z: Matrix, found: Moments, origin: Vector, divisor: Vector, size: Vector, max_rank: int, center: bool
 ) -> Calibration:
     """Xc, with each column's spread about the origin and the size of its stored values in Xc's own units."""
-    M, masked = len(Z), divisor == np.inf
+    M = len(Z)
     spread = (found.sd if center else np.hypot(found.sd, (found.mean - origin) * np.sqrt(M / (M - 1)))) / divisor
     largest, unit = spread.max(), 1.0
     if not 1e-50 < largest < 1e50:  # solvers raise these to the fourth power
@@ -96,7 +96,6 @@ def _for_solvers(
         origin,
         divisor,
         near_zero=not np.count_nonzero(scaled_size > 1e3 * np.sqrt(spread * largest)),  # small columns weigh less
-        masked=masked,
         unit=unit,
         total_variance=float(spread @ spread),
         max_rank=max_rank,

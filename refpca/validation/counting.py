@@ -91,8 +91,7 @@ def _shuffled_eigenvalues(pca: PCA, X: Matrix, random_state: int, progress: Prog
     largest = np.zeros(pca.n_components_)
     for _ in with_progress(range(SHUFFLES), progress):
         Xc = random.permuted(columns, axis=1, out=columns).T
-        C = eq.covariance_matrix(Xc) if len(Xc) >= len(columns) else eq.gram_matrix(Xc)
-        largest = np.maximum(largest, np.linalg.eigvalsh(C)[::-1][: len(largest)])
+        largest = np.maximum(largest, np.linalg.eigvalsh(eq.smaller_product(Xc))[::-1][: len(largest)])
     return largest
 
 

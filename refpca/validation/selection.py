@@ -12,7 +12,7 @@ from .._blocks import slices
 from .._checks import check_between, check_choice, refuse_bad_cells
 from .._display import Displayed, Summary
 from .._estimator import Progress
-from .._names import default_names, listing
+from .._names import listing
 from ..equations.notation import Matrix, Vector
 from ..models.pls import PLS
 from ..models.regression import LinearRegression, Regression
@@ -113,8 +113,8 @@ def select_features(
         counts.append(len(test))
     rmse, baseline = pooled(np.array(errors), np.array(counts))[0].tolist()
     final, choosing_rmse = procedure.select(X, y, group)
-    columns, names = final.preprocessor_.chain.columns, full._names or default_names(X.shape[1])
-    return Selection(final, columns, [names[n] for n in columns], rmse, baseline, np.array(sizes), choosing_rmse)
+    columns = final.preprocessor_.chain.columns
+    return Selection(final, columns, final.variable_names_, rmse, baseline, np.array(sizes), choosing_rmse)
 
 
 @dataclass

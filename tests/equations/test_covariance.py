@@ -56,3 +56,11 @@ def test_products(d):
     V, U = d.random.uniform(-1, 1, (d.N, 2)), d.random.uniform(-1, 1, (d.M, 2))
     d.close(eq.covariance_times(d.Xc, V), eq.covariance_matrix(d.Xc) @ V, size=d.lam[0])
     d.close(eq.gram_times(d.Xc, U), eq.gram_matrix(d.Xc) @ U, size=d.lam[0])
+
+
+@given(matrices())
+def test_smaller_product(d):
+    """The smaller of the covariance and Gram matrices has the eigenvalues of C."""
+    product = eq.smaller_product(d.Xc)
+    assert len(product) == min(d.M, d.N)
+    d.close(np.linalg.eigvalsh(product)[::-1][: d.rank], d.lam)

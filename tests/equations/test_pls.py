@@ -115,3 +115,11 @@ def test_sensitivity(d):
     """A linear model's sensitivity is 2s times the size of its coefficient."""
     W, s = d.random.normal(size=(d.N, 2)), eq.standard_deviations(d.Xc)
     d.close(eq.sensitivity(lambda X: X @ W, d.mean, np.diag(s)), eq.linear_sensitivity(W, s), size=d.unit)
+
+
+@given(matrices())
+def test_explained_sums_of_squares(d):
+    """What the components explain and what they leave add up to the sum of squares of y."""
+    _, T, _, Q = textbook(d.Xc, d.y[:, None], d.h)
+    explained = eq.explained_sums_of_squares(T / np.linalg.norm(T, axis=0), d.y[:, None])
+    d.close(explained.sum() + np.sum((d.y - T @ Q[0]) ** 2), d.y @ d.y, power=1)

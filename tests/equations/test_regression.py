@@ -77,3 +77,10 @@ def test_similarity_is_a_projection(d):
     S = eq.similarities(d.T[:, : d.h], eq.similarity_layer(d.T[:, : d.h], d.lam[: d.h]))
     d.close(S @ S, S)
     d.close(np.trace(S), d.h)
+
+
+@given(matrices(tall=True))
+def test_unscaled_condition(d):
+    """The condition number found through the scaled data is that of the data itself."""
+    s = d.random.uniform(0.5, 2, d.N)
+    d.close(eq.unscaled_condition_number(d.lam, d.P, s), np.linalg.cond(d.Xc * s), power=1)
