@@ -1,24 +1,36 @@
 """Run the lessons and write their figures. Example: python -m tutorials nipals --format svg --out slides"""
 
 import argparse
+import io
 import os
+import shutil
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ._course import UNDATED, lessons, run
+from ._course import UNDATED, Lesson, lessons, run
 from ._gallery import gallery
+from ._notebooks import write_notebooks
 
 FIGURES = Path(__file__).parent.parent / "figures"
+MOST_WORKERS = 4
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # redirected output on Windows would be cp1252
     parser = argparse.ArgumentParser(prog="python -m tutorials", description=__doc__)
-    parser.add_argument("name", nargs="?", help="one lesson, such as 7, nipals or 07_nipals; its output is printed")
-    parser.add_argument("--format", choices=UNDATED, default="png", help="the animation is always a GIF")
-    parser.add_argument("--out", type=Path, default=FIGURES, help="the folder for the figures (default: figures/)")
+    parser.add_argument("name", nargs="?", help="one lesson, such as 9, nipals or 09_nipals; its output is printed")
+    parser.add_argument(
+        "--format",
+        choices=[*UNDATED, "ipynb"],
+        default="png",
+        help="ipynb writes notebooks, with and without answers, in place of figures; an animation is always a GIF",
+    )
+    parser.add_argument("--out", type=Path, default=FIGURES, help="the folder to write to (default: figures/)")
     options, course = parser.parse_args(), lessons()
     wanted = options.name and Path(options.name).stem
     chosen = [one for one in course if wanted in (None, one.name, one.name[:2], one.name[3:], str(one.number))]
@@ -32,21 +44,35 @@ def main() -> None:
     except OSError as error:
         parser.error(f"cannot make the folder {options.out}: {error.strerror}. Choose another --out.")
 
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers, which already fill the cores
-    with TemporaryDirectory(prefix=".new-", dir=options.out) as folder:  # so that a failed run changes nothing
-        with ProcessPoolExecutor(min(len(chosen), os.cpu_count() or 1, 4), get_context("spawn")) as pool:
-            results = pool.map(partial(run, out=Path(folder), format=options.format), chosen)
-            for lesson, outputs in zip(chosen, results):
-                print("".join(output.text for output in outputs) if wanted else "", end="")
-                print(f"{lesson.name}: {', '.join(lesson.figures(options.format))}", flush=True)
-        for file in Path(folder).iterdir():
-            file.replace(options.out / file.name)
+    if options.format == "ipynb":
+        for lesson in chosen:
+            print(*write_notebooks(lesson, options.out), sep="\n")
+    else:
+        draw(chosen, options.out, options.format, print_output=bool(wanted))
     if ours:  # another folder is the user's, and nothing else in it is touched
-        (FIGURES / "README.md").write_text(gallery(course), encoding="utf-8", newline="\n")
-        current = {file for lesson in course for file in lesson.figures()}
-        for file in FIGURES.iterdir():
-            if file.suffix in (".png", ".gif") and file.name not in current:
-                file.unlink()
+        tidy_figures(course)
+
+
+def draw(chosen: list[Lesson], out: Path, format: str, print_output: bool) -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers, which already fill the cores
+    workers = min(len(chosen), os.cpu_count() or 1, MOST_WORKERS)
+    with TemporaryDirectory() as folder:  # so that a failed run changes nothing
+        with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+            for lesson, outputs in zip(chosen, pool.map(partial(run, out=Path(folder), formats=(format,)), chosen)):
+                if print_output:
+                    print("".join(output.text for output in outputs), end="")
+                print(f"{lesson.name}: {', '.join(lesson.figures(format))}", flush=True)
+        for file in Path(folder).iterdir():
+            shutil.copyfile(file, out / file.name)
+
+
+def tidy_figures(course: list[Lesson]) -> None:
+    """Write the gallery, and remove the pictures that no lesson draws."""
+    (FIGURES / "README.md").write_text(gallery(course), encoding="utf-8", newline="\n")
+    current = {file for lesson in course for file in lesson.figures()}
+    for file in FIGURES.iterdir():
+        if file.suffix in (".png", ".gif") and file.name not in current:
+            file.unlink()
 
 
 if __name__ == "__main__":

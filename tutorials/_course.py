@@ -1,8 +1,14 @@
-"""Reading lessons in the percent cell format, and running them cell by cell.
+"""Reading lessons, and running them cell by cell.
 
-A cell makes at most one figure, with `plots.panels("name")`, and describes it in a comment:
+A lesson is a Python script in the percent cell format. A cell starts with one of three lines:
 
-    # Figure: What it shows. | Its place in the documents
+    # %% [markdown]        prose
+    # %%                   code that the reader sees
+    # %% tags=["check"]    assertions of what the prose claims, which pages and notebooks leave out
+
+A code cell makes at most one figure, with `plots.panels("name")`, and describes it in a comment:
+
+    # Figure: What it shows. | Its place in the documents, if it has one
 
 With `# Animation:` instead, the cell's `animation` is saved as a GIF.
 """
@@ -13,30 +19,46 @@ import re
 import warnings
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-WEEKS = {1: "PCA", 5: "Preprocessing and computing", 10: "Regression", 15: "Spectra, images and processes"}
-UNDATED: dict[str, Any] = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+# Each part of the course, under the number of its first lesson.
+WEEKS = {
+    1: "Week 1: From variance to scores",
+    5: "Week 2: PCA in practice",
+    10: "Week 3: Regression on components",
+    14: "Week 4: PLS, spectra and the bootstrap",
+    17: "Further topics",
+}
+# For each format, the metadata to leave out so that every run writes the same bytes.
+UNDATED = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+CELL_KINDS = {"# %% [markdown]": "markdown", "# %%": "code", '# %% tags=["check"]': "check"}
+CAPTION = re.compile(r"^# (Figure|Animation): (.+?)(?: \| (.+))?\n", re.MULTILINE)
 
 
 class Figure(NamedTuple):
     name: str
     caption: str
-    source: str
+    source: str  # its place in the documents, or ""
     animated: bool
 
 
 class Cell(NamedTuple):
-    kind: str  # "markdown" or "code"
+    kind: str  # one of CELL_KINDS
     source: str
-    line: int  # of its "# %%" in the file
-    figure: Figure | None
+    line: int  # the line of the file just above its source
+    section: str  # the last "## " heading, or "" before the first
+    figure: Figure | None = None
+
+    @property
+    def is_answer(self) -> bool:
+        return self.section == "Answers"
 
 
 class Lesson(NamedTuple):
     path: Path
     title: str
-    cells: list[Cell]
+    cells: list[Cell]  # what the reader sees
+    checks: list[Cell]
 
     @property
     def name(self) -> str:
@@ -48,9 +70,7 @@ class Lesson(NamedTuple):
 
     @property
     def week(self) -> str:
-        """Such as "Week 3: Regression". WEEKS holds each week's first lesson."""
-        begun = [topic for first, topic in WEEKS.items() if first <= self.number]
-        return f"Week {len(begun)}: {begun[-1]}"
+        return WEEKS[max(first for first in WEEKS if first <= self.number)]
 
     def figures(self, format: str = "png") -> dict[str, Figure]:
         """The figures by file name."""
@@ -61,7 +81,7 @@ class Lesson(NamedTuple):
 
 
 class Output(NamedTuple):
-    """What a cell printed or logged, and the files of its figures."""
+    """What a cell printed or logged, and its figure in each format."""
 
     text: str
     figures: list[Path]
@@ -73,52 +93,79 @@ def lessons() -> list[Lesson]:
 
 
 def read(path: Path) -> Lesson:
-    text, cells = path.read_text(encoding="utf-8"), []
-    for found in re.finditer(r"^# %%( \[markdown\])?\n(.*?)(?=^# %%|\Z)", text, re.M | re.S):
-        source, line = found[2].rstrip(), text.count("\n", 0, found.start()) + 1
-        if found[1]:
-            cells.append(Cell("markdown", re.sub(r"^# ?", "", source, flags=re.M), line, None))
-        else:
-            cells.append(Cell("code", source, line, _figure(source)))
-    return Lesson(path, cells[0].source.splitlines()[0].removeprefix("# "), cells)
+    """A lesson's cells. Prose is also cut at each "## " heading, so that a cell lies in one section."""
+    text, section = path.read_text(encoding="utf-8"), ""
+    cells: list[Cell] = []
+    for found in re.finditer(r"^(# %%[^\n]*)\n(.*?)(?=^# %%|\Z)", text, re.MULTILINE | re.DOTALL):
+        kind, source, line = CELL_KINDS[found[1]], found[2].rstrip(), text.count("\n", 0, found.start()) + 1
+        if kind != "markdown":
+            cells.append(Cell(kind, source, line, section, _figure(source)))
+            continue
+        for part in re.split(r"\n(?=## )", re.sub(r"^# ?", "", source, flags=re.MULTILINE)):
+            if part.startswith("## "):
+                section = part.splitlines()[0].removeprefix("## ")
+            cells.append(Cell(kind, part.rstrip(), line, section))
+            line += part.count("\n") + 1
+    title = cells[0].source.splitlines()[0].removeprefix("# ")
+    seen, checks = [cell for cell in cells if cell.kind != "check"], [cell for cell in cells if cell.kind == "check"]
+    return Lesson(path, title, seen, checks)
 
 
 def _figure(source: str) -> Figure | None:
-    name = re.search(r'plots\.panels\(\s*"(\w+)"', source)
-    comment = re.search(r"^# (Figure|Animation): (.+) \| (.+)$", source, re.M)
-    return Figure(name[1], comment[2], comment[3], comment[1] == "Animation") if name and comment else None
+    name, comment = re.search(r'plots\.panels\(\s*"(\w+)"', source), CAPTION.search(source)
+    return Figure(name[1], comment[2], comment[3] or "", comment[1] == "Animation") if name and comment else None
 
 
-def run(lesson: Lesson, out: Path, format: str = "png") -> list[Output]:
-    """Run a lesson and save its figures in the folder `out`. Gives one Output for each cell, empty for markdown."""
+def run(lesson: Lesson, out: Path, formats: tuple[str, ...] = ("png",)) -> list[Output]:
+    """Run a lesson with its checks, and save its figures in the folder `out`. Gives an Output for each of its cells."""
     import matplotlib.pyplot as plt  # reading the lessons does without it
 
     plt.switch_backend("agg")
-    namespace: dict[str, Any] = {"__name__": "__main__"}
+    namespace: dict[str, object] = {"__name__": "__main__"}
+    outputs = []
     # The same bytes every time: no settings of the user's, and no random identifiers in SVG.
     with plt.style.context(["default", {"svg.hashsalt": "refpca"}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*non-interactive")  # from plt.show()
-        outputs = []
-        for cell in lesson.cells:
-            plt.close("all")
-            text = _execute(cell, lesson.path, namespace) if cell.kind == "code" else ""
-            if plt.get_figlabels() != ([cell.figure.name] if cell.figure else []):
-                raise ValueError(f"{lesson.path}, line {cell.line}: give the cell one figure and its `# Figure:` line.")
-            files = [out / lesson.file_name(cell.figure, format)] if cell.figure else []
-            if cell.figure and cell.figure.animated:
-                namespace["animation"].save(files[0], writer="pillow", dpi=90)
-            elif cell.figure:
-                plt.gcf().savefig(files[0], metadata=UNDATED[format])
-            outputs.append(Output(text, files))
+        for cell in sorted([*lesson.cells, *lesson.checks], key=lambda cell: cell.line):
+            if cell.kind == "markdown":
+                outputs.append(Output("", []))
+            elif cell.kind == "check":
+                _execute(cell, lesson, namespace.copy())  # a notebook has no checks, so no cell may need their names
+            else:
+                plt.close("all")
+                text = _execute(cell, lesson, namespace)
+                outputs.append(Output(text, _save_figure(cell, lesson, namespace, out, formats)))
+        plt.close("all")
     return outputs
 
 
-def _execute(cell: Cell, path: Path, namespace: dict[str, Any]) -> str:
+def _execute(cell: Cell, lesson: Lesson, namespace: dict[str, object]) -> str:
     printed, log = io.StringIO(), logging.getLogger("refpca")
     log.addHandler(handler := logging.StreamHandler(printed))
     try:
         with redirect_stdout(printed):
-            exec(compile("\n" * cell.line + cell.source, path, "exec"), namespace)  # tracebacks give true lines
+            exec(compile("\n" * cell.line + cell.source, lesson.path, "exec"), namespace)  # tracebacks give true lines
     finally:
         log.removeHandler(handler)
     return printed.getvalue()
+
+
+def _save_figure(
+    cell: Cell, lesson: Lesson, namespace: dict[str, object], out: Path, formats: tuple[str, ...]
+) -> list[Path]:
+    import matplotlib.pyplot as plt
+    from matplotlib.animation import Animation
+
+    if plt.get_figlabels() != ([cell.figure.name] if cell.figure else []):
+        raise ValueError(f"{lesson.path}, line {cell.line}: give the cell one figure and its `# Figure:` line.")
+    if cell.figure is None:
+        return []
+    files = [out / lesson.file_name(cell.figure, format) for format in formats]
+    if cell.figure.animated:
+        animation = namespace["animation"]
+        assert isinstance(animation, Animation)
+        animation.save(files[0], writer="pillow", dpi=90)
+        return files[:1]
+    for file, format in zip(files, formats):
+        plt.gcf().savefig(file, metadata=UNDATED[format])
+    return files

@@ -7,7 +7,8 @@ from ._course import Lesson
 HEAD = """# Figures
 
 `python -m tutorials` draws these from the lessons and writes this page. For slides, add `--format svg` or
-`--format pdf`, and `--out FOLDER`. The documents that the figures illustrate:
+`--format pdf`, and `--out FOLDER`. With `--format ipynb` it writes each lesson as a notebook, with and without answers.
+A figure that illustrates one of the four documents names the place in brackets:
 
 | Short name | Document |
 |---|---|
@@ -25,5 +26,5 @@ def gallery(course: list[Lesson]) -> str:
             parts.append(f"### [{lesson.number}. {lesson.title}](../tutorials/{lesson.path.name})")
             for file, figure in lesson.figures().items():
                 parts.append(f"![{figure.caption}]({file})")
-                parts.append(f"{figure.caption} *({figure.source})*")
+                parts.append(f"{figure.caption} *({figure.source})*" if figure.source else figure.caption)
     return "\n\n".join(parts) + "\n"
