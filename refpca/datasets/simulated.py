@@ -1,11 +1,12 @@
 """Seeded simulators, for lessons in which the truth must be known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .._checks import check_choice, check_whole
 from ..equations.notation import Matrix, Vector
+from ..io.rows import Rows
 from ..io.table import Table
 
 PEAKS_AT, PEAK_WIDTH = (425.0, 455.0, 485.0, 515.0), 5.0  # nm; the width is a standard deviation
@@ -18,6 +19,10 @@ class Spectra(Table):
     truth: Matrix
     wavelengths: Vector
     heights: Matrix
+
+    def rows(self, which: Rows) -> "Spectra":
+        indices = self.row_indices(which)
+        return replace(super().rows(indices), truth=self.truth[indices], heights=self.heights[indices])
 
 
 def four_peaks(

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 # Case counts: Na is sodium.
 MISSING = frozenset(
     {"", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "None"}
@@ -63,3 +65,11 @@ class Spelling:
             elif value is None or not math.isnan(value):
                 numbers.append(cell)
         return len(words) > len(numbers) and len(set(words)) > len(set(numbers))
+
+
+EITHER_MARK = Spelling(decimal=".,")
+
+
+def is_missing_label(column: np.ndarray) -> np.ndarray:
+    """For each row of a label, whether it is NaN or empty text."""
+    return np.asarray(column == "" if column.dtype.kind == "U" else column != column)

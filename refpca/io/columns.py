@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from refpca._names import default_names, find_columns, listing
+from refpca.io.cells import EITHER_MARK
 from refpca.io.header import is_counter, is_even, is_ordered
 from refpca.io.layout import unescaped
 from refpca.io.lines import quoted
-from refpca.io.marks import EITHER_MARK
 from refpca.io.parsing import Grid
 from refpca.io.table import Table
 

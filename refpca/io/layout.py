@@ -4,10 +4,10 @@ import csv
 import re
 from dataclasses import dataclass, field
 
-from refpca.io.cells import Spelling
+from refpca.io.cells import EITHER_MARK, Spelling
 from refpca.io.header import is_counter, is_header
 from refpca.io.lines import OWN_CORNER, Line, quoted, split
-from refpca.io.marks import EITHER_MARK, guess_decimal, guess_delimiter, guess_width
+from refpca.io.marks import guess_decimal, guess_delimiter, guess_width
 from refpca.io.table import counted
 
 

@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 
-from refpca.io.cells import Spelling
+from refpca.io.cells import EITHER_MARK
 from refpca.io.lines import Line, quoted, split
 
-EITHER_MARK = Spelling(decimal=".,")
 _UNSPLIT = re.compile(r"\d[,;\t]|[,;\t] *[-.\d]|(?:^| )[-\d.][-+\d.eE]* +[-\d.]+$")  # numbers left in one cell
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 

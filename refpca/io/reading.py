@@ -28,6 +28,7 @@ def read_table(
     label: Names = (),
     columns: Names | None = None,
     exclude: Names = (),
+    indicators: Names = (),
     row_names: str | bool | None = None,
     header: bool | None = None,
     delimiter: str | None = None,
@@ -43,6 +44,7 @@ def read_table(
     An option left at None is guessed. Where the file could mean two things, a ValueError names the option to give.
 
     label, columns, exclude: columns to keep as labels, to take as the variables (in that order), to leave out.
+    indicators: columns of classes to turn into variables of 0 and 1, one for each level but the first.
     row_names: a column's name, True for the first column, or False.
     header: whether the table's first line names its columns. If it does not, they go by x1, x2, ...
     delimiter, decimal: the marks between cells (" " is any run of spaces) and within numbers.
@@ -59,7 +61,7 @@ def read_table(
     _check_options(delimiter, decimal, header, row_names, skip_rows, skip_footer)
     is_path = isinstance(source, str | os.PathLike)
     name = "standard input" if source == "-" else str(source if is_path else getattr(source, "name", "the input"))
-    labels = _several(label)
+    labels = _several(label) + _several(indicators)
     try:
         if is_path and name.lower().endswith(".npy"):
             grid, notes = Grid(_memory_map(name, _several(missing))), []
@@ -93,7 +95,7 @@ def read_table(
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
     table.source, table.notes, table.row_names = name, notes + table.notes, samples or table.row_names
-    return table
+    return table.with_indicators(_several(indicators))
 
 
 def _several(names: object) -> list[str]:

@@ -1,0 +1,48 @@
+"""A column of classes as variables of 0 and 1. The distinct values of such a column are its levels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from refpca._names import label_text, listing
+from refpca.io.cells import EITHER_MARK, is_missing_label
+
+MAX_LEVELS = 1_000  # each level costs a column of floats
+
+
+def indicator_names(name: str, levels: Sequence[str]) -> list[str]:
+    """The first level has no variable, because it is the one that remains when all the others are 0."""
+    return [f"{name}={level}" for level in levels[1:]]
+
+
+def levels_of(name: str, column: np.ndarray) -> list[str]:
+    """The distinct values of a column, sorted, as text."""
+    distinct = np.unique(column[~is_missing_label(column)])
+    if len(distinct) > MAX_LEVELS:
+        raise ValueError(
+            f"column {name!r} has {len(distinct):,} different values, past the limit of {MAX_LEVELS:,} levels for "
+            "`indicators`. Join rare levels into one, or leave the column out of `indicators`."
+        )
+    return [label_text(level) for level in distinct.tolist()]
+
+
+def indicator_matrix(name: str, column: np.ndarray, levels: Sequence[str]) -> np.ndarray:
+    """A variable for each level but the first: 1 in the rows of that level, 0 in others, NaN for a missing label."""
+    present = ~is_missing_label(column)
+    distinct, kind_of_row = np.unique(column[present], return_inverse=True)
+    position: dict[object, int] = {level: k for k, level in enumerate(levels)}
+    if column.dtype.kind in "iuf":  # in a new file, the level "01" may have been read as the number 1
+        position = {EITHER_MARK.number(level): k for k, level in enumerate(levels)}
+        keys = distinct.tolist()
+    else:
+        keys = [label_text(value) for value in distinct.tolist()]
+    if unseen := [label_text(key) for key in keys if key not in position]:
+        raise ValueError(
+            f"column {name!r} holds {listing(unseen)}, but the known levels are {listing(levels)}. "
+            "Correct the spelling, leave those rows out, or fit the model again with rows of that level."
+        )
+    level_of_row = np.array([position[key] for key in keys], dtype=int)[kind_of_row]
+    later_levels = np.arange(1, len(levels))
+    matrix = np.full((len(column), len(later_levels)), np.nan)
+    matrix[present] = level_of_row[:, None] == later_levels
+    return matrix
