@@ -2,17 +2,33 @@
 
 import numbers
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ._blocks import row_blocks
-from ._names import find_columns, listing
+from ._names import default_names, find_columns, listing
 from .equations.notation import Matrix, Vector
 
+Data: TypeAlias = ArrayLike  # what a user passes: an array, nested lists, a data frame or a Table
 Names = Sequence[str] | None
 ROUNDING = 16 * np.finfo(float).eps  # a spread this small beside the values themselves is rounding error
 MISSING_REMEDY = 'Drop or fill it. Only a PCA or PCR that was fitted with `solver="nipals"` skips missing cells.'
+
+
+class Header(NamedTuple):
+    """What a model remembers about the columns of its training table, so that it can find them in a new one."""
+
+    width: int
+    names: list[str] | None = None
+    indicators: dict[str, list[str]] | None = None  # the levels of each text column that became 0/1 variables
+    row_names_column: str | None = None
+
+    @property
+    def labels(self) -> list[str]:
+        """The names, or x1, x2, ... if there are none."""
+        return self.names or default_names(self.width)
 
 
 class RankError(ValueError):

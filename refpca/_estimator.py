@@ -9,6 +9,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from ._checks import (
+    Header,
     Names,
     RankError,
     as_array,
@@ -19,7 +20,7 @@ from ._checks import (
     refuse_empty_columns,
 )
 from ._display import Displayed, Summary
-from ._names import default_names, find_columns
+from ._names import find_columns
 from .equations.notation import Matrix, Vector
 
 log = logging.getLogger("refpca")
@@ -35,35 +36,35 @@ class Estimator(Displayed):
     """Subclasses are dataclasses of their settings. What `_fit` learns goes in attributes that end in "_"."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
-    _kind: ClassVar[str | None] = None  # "regressor" or "classifier", for scikit-learn
+    kind: ClassVar[str | None] = None  # "regressor" or "classifier", for scikit-learn
     _fewest_rows: ClassVar[int] = 2
 
     def fit(self: E, X: Any, y: Any = None) -> E:
         """Learn from X, one sample a row. If this fails, an earlier fit stays whole."""
-        fitted = self._fitted(*self._checked(X, y))
+        fitted = self.fitted_copy(*self.checked(X, y))
         for name in vars(self).keys() - vars(fitted).keys():
             if name.endswith("_"):
                 delattr(self, name)
         vars(self).update(vars(fitted))
-        self._report()
+        self.report()
         return self
 
-    def _checked(self, X: Any, y: Any = None) -> tuple[Matrix, Any, Names]:
-        """Training input through the gate: the arguments of `_fitted`."""
+    def checked(self, X: Any, y: Any = None) -> tuple[Matrix, Any, Header]:
+        """Training input through the gate: the arguments of `fitted_copy`."""
         names = column_names(X)
         matrix = as_matrix(X, names=names)
-        if self._takes_missing and has_missing(matrix):
+        if self.takes_missing and has_missing(matrix):
             refuse_empty_columns(~np.isnan(matrix), names)
-        return matrix, self._check_target(y, len(matrix)), names
+        return matrix, self._check_target(y, len(matrix)), Header(matrix.shape[1], names)
 
-    def _fitted(self: E, X: Matrix, y: Any = None, names: Names = None) -> E:
+    def fitted_copy(self: E, X: Matrix, y: Any = None, header: Header | None = None) -> E:
         """A fitted copy, from input that has passed the gate. It logs nothing, so folds use it too."""
         if len(X) < self._fewest_rows:
             raise RankError("X has only one row (1 sample), so nothing varies. Give at least 2 rows.")
         copy = type(self)(**{name: getattr(self, name) for name in self.__dataclass_fields__})
         copy.n_features_in_ = X.shape[1]
-        if names is not None:
-            copy.feature_names_in_ = np.array(names, dtype=object)
+        if header is not None and header.names is not None:
+            copy.feature_names_in_ = np.array(header.names, dtype=object)
         copy._fit(X, y)
         return copy
 
@@ -73,35 +74,32 @@ class Estimator(Displayed):
     def _check_target(self, y: Any, M: int) -> Any:
         return None
 
-    def _report(self) -> None:
+    def report(self) -> None:
         """Log what the user should know about the fit."""
 
     n_features_in_: int
     feature_names_in_: Vector
 
     @property
-    def _names(self) -> list[str] | None:
-        return self.feature_names_in_.tolist() if hasattr(self, "feature_names_in_") else None
+    def header_(self) -> Header:
+        """The columns of the training table."""
+        names = self.feature_names_in_.tolist() if hasattr(self, "feature_names_in_") else None
+        return Header(self.n_features_in_, names)
 
     @property
-    def _column_labels(self) -> list[str]:
-        """The names of the fit's columns, or x1, x2, ... if it had none."""
-        return self._names or default_names(self.n_features_in_)
-
-    @property
-    def _takes_missing(self) -> bool:
+    def takes_missing(self) -> bool:
         return False
 
-    def _require_fit(self) -> None:
+    def require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
 
-    def _new_rows(self, X: Any) -> Matrix:
+    def new_rows(self, X: Any) -> Matrix:
         """New data with its columns in the order of the fit. A vector is one row."""
-        self._require_fit()
-        return matched_rows(X, self._names, self.n_features_in_, type(self).__name__)
+        self.require_fit()
+        return matched_rows(X, self.header_.names, self.n_features_in_, type(self).__name__)
 
-    def _call(self) -> str:
+    def describe(self) -> str:
         """The call that would make this estimator, with its size and the settings that are not the defaults."""
         shown = {field: _brief(getattr(self, field.name)) for field in dataclasses.fields(self)}
         settings = [
@@ -112,10 +110,10 @@ class Estimator(Displayed):
         return f"{type(self).__name__}({', '.join(settings)})"
 
     def _summary(self) -> Summary:
-        return self._fit_summary() if self.__sklearn_is_fitted__() else Summary(self._call())
+        return self._fit_summary() if self.__sklearn_is_fitted__() else Summary(self.describe())
 
     def _fit_summary(self) -> Summary:
-        return Summary(self._call())
+        return Summary(self.describe())
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings, and with `deep` those of an inner model as `model__name`."""
@@ -143,12 +141,12 @@ class Estimator(Displayed):
         from sklearn import utils  # only scikit-learn calls this method
 
         return utils.Tags(
-            estimator_type=self._kind,
-            target_tags=utils.TargetTags(required=bool(self._kind), multi_output=self._kind == "regressor"),
-            input_tags=utils.InputTags(allow_nan=self._takes_missing),
+            estimator_type=self.kind,
+            target_tags=utils.TargetTags(required=bool(self.kind), multi_output=self.kind == "regressor"),
+            input_tags=utils.InputTags(allow_nan=self.takes_missing),
             transformer_tags=utils.TransformerTags() if isinstance(self, Transformer) else None,
-            regressor_tags=utils.RegressorTags() if self._kind == "regressor" else None,
-            classifier_tags=utils.ClassifierTags() if self._kind == "classifier" else None,
+            regressor_tags=utils.RegressorTags() if self.kind == "regressor" else None,
+            classifier_tags=utils.ClassifierTags() if self.kind == "classifier" else None,
         )
 
 
@@ -157,7 +155,7 @@ class Transformer(Estimator):
 
     def transform(self, X: Any) -> Any:
         """Apply what was learned to any rows. Named columns are matched by name."""
-        result = self._transform(self._new_rows(X))
+        result = self._transform(self.new_rows(X))
         container = self._container()
         if container == "default":
             return result
@@ -172,8 +170,8 @@ class Transformer(Estimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> Vector:
         """Names for the columns that `transform` returns."""
-        self._require_fit()
-        names = list(input_features) if input_features is not None else self._column_labels
+        self.require_fit()
+        names = list(input_features) if input_features is not None else self.header_.labels
         if len(names) != self.n_features_in_:
             raise ValueError(f"input_features should have length equal to {self.n_features_in_}, not {len(names)}.")
         return np.array(self._names_out(names), dtype=object)
@@ -218,7 +216,7 @@ def _brief(value: Any) -> str:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, Estimator):
-        return value._call()
+        return value.describe()
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_brief, value))}]" if len(value) <= 6 else f"<{len(value)} values>"
     return f"<{' x '.join(map(str, value.shape))} values>" if getattr(value, "shape", ()) else repr(value)

@@ -29,7 +29,7 @@ def apply(args: Namespace) -> None:
             return write_predictions(model, table, args.response, out, "These rows")
         inputs.refuse_options(args, "response", "needs a model that predicts one.")
         if isinstance(model, Step):
-            return out.rows("preprocessed", model._transform, model, table, model.get_feature_names_out())
+            return out.rows("preprocessed", model.transform, model, table, model.get_feature_names_out())
         write_scores(getattr(model, "pca_", model), args, table, out)
         if isinstance(model, Monitor):
             write_check(model, table, out)
@@ -49,12 +49,12 @@ def reconstruct(args: Namespace) -> None:
             for name in ("keep", "remove")
             if (ranges := getattr(args, name))
         }
-        names, steps = pca._column_labels, pca.preprocessor_.chain
+        names, steps = pca.header_.labels, pca.preprocessor_.chain
         columns = [names[n] for n in steps.columns_at("invertible")]
         out.rows(
             "reconstructed", pca.fill if args.fill else lambda X: pca.reconstruct(X, **chosen), pca, table, columns
         )
-        gaps = np.isnan(pca._new_rows(table)).sum(axis=1) if args.fill else np.zeros(1)
+        gaps = np.isnan(pca.new_rows(table)).sum(axis=1) if args.fill else np.zeros(1)
         out.plot("reconstruction", "reconstruction", pca, table, int(gaps.argmax()), **chosen)
         done = f"Filled {counted(gaps.sum(), 'cell')}" if args.fill else f"Reconstructed {counted(len(table), 'row')}"
         say(f"{done}, in {pca.reconstruction_units_}.")
@@ -66,7 +66,7 @@ def _load(path: str) -> Any:
 
 
 def _read_for(model: Any, args: Namespace) -> Table:
-    table, names = inputs.read(args), _fitted_of(model)._names
+    table, names = inputs.read(args), _fitted_of(model).header_.names
     if names is None or table.columns is None:
         say("Columns are matched by position, since the table or the model has no names for them.")
     elif names != table.columns:
@@ -81,7 +81,7 @@ def _fitted_of(model: Any) -> Any:
 
 
 def write_scores(model: Any, args: Namespace, table: Table, out: Results) -> None:
-    out.rows("scores", model._transform, model, table, model.get_feature_names_out())
+    out.rows("scores", model.transform, model, table, model.get_feature_names_out())
     out.plot("scores", "scores", model, table, **inputs.colouring(args, table))
 
 
@@ -98,7 +98,7 @@ def write_check(monitor: Monitor, table: Table, out: Results, calibration: bool 
     for statistic in ("t2", "q"):
         out.plot(f"{statistic}-chart", "control_chart", check, statistic)
         if len(rows := np.flatnonzero(getattr(check, f"{statistic}_exceeded"))):
-            parts = getattr(monitor.pca_, f"{statistic}_contributions")(monitor._new_rows(table)[rows])
+            parts = getattr(monitor.pca_, f"{statistic}_contributions")(monitor.new_rows(table)[rows])
             names = monitor.pca_.variable_names_
             write_table(out.folder / f"{statistic}-contributions.csv", parts, names, map(table.row_name, rows))
             worst = int(getattr(check, statistic).argmax())
@@ -110,7 +110,7 @@ def write_predictions(
 ) -> None:
     """Predictions beside the table's labels and, where there are `measured` columns, how good they are."""
     predicted, fitted = model.predict(table), _fitted_of(model)
-    if fitted._kind == "classifier":
+    if fitted.kind == "classifier":
         kind, values = (
             ("probability", model.predict_proba(table))
             if hasattr(model, "predict_proba")

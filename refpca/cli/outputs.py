@@ -29,9 +29,9 @@ class Results:
 
     def rows(self, name: str, function: Callable[[Matrix], Matrix], model: Any, table: Table, columns: Any) -> None:
         """function(rows) for each row of the table, beside its name and labels. A mapped file is streamed."""
-        X = model._new_rows(table)
+        X = model.new_rows(table)
         if is_mapped(X):  # while a bad cell can still be named by its place in the file
-            refuse_bad_cells(X, allow_missing=model._takes_missing)
+            refuse_bad_cells(X, allow_missing=model.takes_missing)
         blocks = (function(X[rows]) for rows in (slices(*X.shape) if is_mapped(X) else [slice(None)]))
         write_table(self.folder / f"{name}.csv", blocks, columns, table.row_names, labels_beside(table, columns))
 

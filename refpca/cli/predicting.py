@@ -45,7 +45,7 @@ def fit_regression(args: Namespace) -> None:
             )
             say(selection)
             model = selection.model
-        say("Fitted", model.fit(train, y)._call())
+        say("Fitted", model.fit(train, y).describe())
         if isinstance(args.components, float):
             say("Components kept:", model.n_components_)
         model.response_names_ = args.response
@@ -130,7 +130,7 @@ def _cross_validated(
 ) -> Any:
     """Report the errors, and return the model with the number of components to use."""
     if undecided:
-        model = fit_at_most(model, min(MOST_TRIED, max(1, int(0.8 * len(train)) - 1)), *model._checked(train, y))
+        model = fit_at_most(model, min(MOST_TRIED, max(1, int(0.8 * len(train)) - 1)), *model.checked(train, y))
         if model.n_components_ == 0:
             raise ValueError("No variable varies, so there is nothing to predict from. Give rows that differ.")
     found = validation.cross_validate(
@@ -142,12 +142,12 @@ def _cross_validated(
     out.table("cross-validation", {found.metric: found.error, "standard error": found.standard_error}, found.components)
     out.plot("cross-validation", "errors", found)
     rule = args.choose or ("one-se" if undecided else None)
-    return model._with_components(found.best if rule == "best" else found.one_standard_error) if rule else model
+    return model.with_components(found.best if rule == "best" else found.one_standard_error) if rule else model
 
 
 def _write_coefficients(model: Any, final: Any, train: Table, out: Results) -> None:
     """One row for each variable, then the intercept."""
-    chain, names = model.preprocessor_.chain, model._column_labels
+    chain, names = model.preprocessor_.chain, model.header_.labels
     if chain.last_without("linear"):
         say(f"The coefficients are in {model.coef_units_}.")
     kinds = {"": np.append(final.coef_, [final.intercept_], axis=0)}

@@ -24,7 +24,7 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     if type(model) not in MODELS:
         raise ValueError(f"save(model, path) takes one of refpca's fitted models, not a {type(model).__name__}.")
     if isinstance(model, Estimator):
-        model._require_fit()
+        model.require_fit()
     arrays: dict[str, Any] = {}
     arrays["refpca"] = np.frombuffer(json.dumps(to_tree(model, arrays)).encode(), dtype=np.uint8)
     arrays["format_version"] = np.array(FORMAT_VERSION)

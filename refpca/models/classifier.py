@@ -17,7 +17,7 @@ from .regression import MeanResponse, Regression
 
 
 class ClassModel(Estimator):
-    _kind = "classifier"
+    kind = "classifier"
     classes_: Vector
 
     def predict(self, X: Any) -> Vector:
@@ -68,7 +68,7 @@ class Classifier(ClassModel):
             raise ValueError(f"Classifier needs a regression, such as PLS(2), but it was given {self.model!r}.")
         self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
         Y = np.eye(len(counts))[codes]
-        self.model_ = self.model._fitted(X, Y, self._names)
+        self.model_ = self.model.fitted_copy(X, Y, self.header_)
         self.discriminants_ = []
         for Z in self.model_._predict_each(X):
             means = Y.T @ Z / counts[:, None]
@@ -78,9 +78,9 @@ class Classifier(ClassModel):
 
     def predict_proba(self, X: Any) -> Matrix:
         """Each row's probability of each class, if predictions scatter normally as they did in training."""
-        rows = self._new_rows(X)
+        rows = self.new_rows(X)
         W, bias = self.discriminants_[-1]
-        return eq.class_probabilities(self.model_._predict(rows) @ W + bias)
+        return eq.class_probabilities(self.model_.predict_matrix(rows) @ W + bias)
 
     def predict(self, X: Any) -> Vector:
         """The predicted class of each row, one of `classes_`."""
@@ -89,7 +89,7 @@ class Classifier(ClassModel):
 
     def predict_each(self, X: Any) -> Matrix:
         """The predicted classes with 1, 2, ..., h components, from this one fit: (h, M)."""
-        rows = self._new_rows(X)
+        rows = self.new_rows(X)
         each = zip(self.model_._predict_each(rows), self.discriminants_)
         return self.classes_[np.array([(Z @ W + bias).argmax(axis=1) for Z, (W, bias) in each])]
 
@@ -99,14 +99,14 @@ class Classifier(ClassModel):
         return self.model_.n_components_  # type: ignore[attr-defined]
 
     @property
-    def _takes_missing(self) -> bool:
-        return self.model._takes_missing
+    def takes_missing(self) -> bool:
+        return self.model.takes_missing
 
-    def _with_components(self, h: int) -> "Classifier":
-        return Classifier(self.model._with_components(h))
+    def with_components(self, h: int) -> "Classifier":
+        return Classifier(self.model.with_components(h))
 
-    def _report(self) -> None:
-        self.model_._report()
+    def report(self) -> None:
+        self.model_.report()
 
 
 @dataclass(eq=False, repr=False)
@@ -124,7 +124,7 @@ class ShapeClassifier(Preprocessed, ClassModel):
         if not isinstance(pca, PCA) or pca.n_components is None:
             raise ValueError(f"ShapeClassifier needs a PCA of a few components, such as PCA(10), not {pca!r}.")
         self.preprocessor_, _ = calibrate(
-            X, self._names, pca.steps, pca.scale, pca.center, allow_missing=self._takes_missing
+            X, self.header_.names, pca.steps, pca.scale, pca.center, allow_missing=self.takes_missing
         )
         Xc, bare = self.preprocessor_.apply(X), replace(pca, steps=(), scale="none")
         self.classes_ = np.unique(y)
@@ -136,8 +136,8 @@ class ShapeClassifier(Preprocessed, ClassModel):
 
     def errors(self, X: Any) -> Matrix:
         """Each row's Q under each class's model: (M, number of classes)."""
-        rows = self._new_rows(X)
-        refuse_bad_cells(rows, self._names, allow_missing=self._takes_missing)
+        rows = self.new_rows(X)
+        refuse_bad_cells(rows, self.header_.names, allow_missing=self.takes_missing)
         Xc = self.preprocessor_.apply(rows).rows()
         return np.column_stack(
             [m.q(Xc) if isinstance(m, PCA) else eq.q_statistic(np.nan_to_num(eq.center(Xc, m))) for m in self.models_]
@@ -157,23 +157,23 @@ class ShapeClassifier(Preprocessed, ClassModel):
     def _sizes(self) -> list[int]:
         return [getattr(model, "n_components_", 0) for model in self.models_]
 
-    def _report(self) -> None:
-        super()._report()
+    def report(self) -> None:
+        super().report()
         if isinstance(self.model.n_components, int) and (short := np.less(self._sizes, self.n_components_)).any():
             log.warning(
                 "The rows of class %s hold fewer components, and use those.", listing(self.classes_[short].tolist())
             )
 
     @property
-    def _takes_missing(self) -> bool:
-        return self.model._takes_missing
+    def takes_missing(self) -> bool:
+        return self.model.takes_missing
 
-    def _with_components(self, h: int) -> Estimator:
-        return ShapeClassifier(self.model._with_components(h)) if h else Classifier(MeanResponse())
+    def with_components(self, h: int) -> Estimator:
+        return ShapeClassifier(self.model.with_components(h)) if h else Classifier(MeanResponse())
 
 
 def _shape_of(rows: Matrix, pca: PCA) -> PCA | Vector:
     try:
-        return pca._fitted(rows)
+        return pca.fitted_copy(rows)
     except RankError as error:
-        return pca._with_components(error.rank)._fitted(rows) if error.rank else rows[0]
+        return pca.with_components(error.rank).fitted_copy(rows) if error.rank else rows[0]

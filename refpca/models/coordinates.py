@@ -36,12 +36,14 @@ class PrincipalCoordinates(Transformer):
         if X.shape != (M, M):
             raise ValueError(f"A distance matrix is square, but this is {M} x {X.shape[1]}. For variables, use PCA.")
         check_side(M, MAX_DECOMPOSED, "The distance matrix", "Fit on a sample, and place the rest with transform.")
-        D = _distances(X, self._names)
+        D = _distances(X, self.header_.names)
         slack = 1e-6 * D.max()  # distances are often computed in single precision
         for m in np.flatnonzero(D.diagonal() > slack):
-            raise _not_distances(D, m, m, self._names, "a sample is at distance 0 from itself. Are these similarities?")
+            raise _not_distances(
+                D, m, m, self.header_.names, "a sample is at distance 0 from itself. Are these similarities?"
+            )
         for m, n in np.argwhere(np.abs(D - D.T) > slack)[:1]:
-            raise _not_distances(D, m, n, self._names, f"its mirror image is {D[n, m]:g}. Make it symmetric.")
+            raise _not_distances(D, m, n, self.header_.names, f"its mirror image is {D[n, m]:g}. Make it symmetric.")
         if not D.any():
             raise RankError("Every distance is 0, so there is nothing to place. Give samples that differ.")
         if not 1e-140 < D.max() < 1e140:
@@ -65,7 +67,7 @@ class PrincipalCoordinates(Transformer):
         return len(self.eigenvalues_)
 
     def _transform(self, X: Matrix) -> Matrix:
-        G = eq.gram_from_distances(_distances(X, self._names), self.mean_square_)
+        G = eq.gram_from_distances(_distances(X, self.header_.names), self.mean_square_)
         return G @ eq.similarity_layer(self.coordinates_, self.eigenvalues_).T
 
     def _names_out(self, names: list[str]) -> list[str]:
@@ -73,7 +75,7 @@ class PrincipalCoordinates(Transformer):
 
     def _fit_summary(self) -> Summary:
         note = f"Not Euclidean: {self.non_euclidean_:.1%} (the negative eigenvalues' share of them all)"
-        return Summary(self._call(), variance_rows(self.eigenvalues_, self.explained_variance_ratio_), note)
+        return Summary(self.describe(), variance_rows(self.eigenvalues_, self.explained_variance_ratio_), note)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

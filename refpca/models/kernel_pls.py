@@ -40,7 +40,7 @@ class KernelPLS(LatentRegression):
         self.kernel_, self.degree_ = self.kernel, check_whole(self.degree, "degree")
         M = len(X)
         check_side(M, MAX_KERNEL, "The kernel matrix", "Use PLS, or fit on a sample of the rows.")
-        self.preprocessor_, data = calibrate(X, self._names, self.steps, self.scale)
+        self.preprocessor_, data = calibrate(X, self.header_.names, self.steps, self.scale)
         typical_distance = float(np.sqrt(2 * data.total_variance) * data.unit)
         self.width_ = typical_distance if self.width is None else check_between(self.width, "width", high=np.inf)
         if not 1e-6 < self.width_ / typical_distance < 1e6:
@@ -74,7 +74,7 @@ class KernelPLS(LatentRegression):
         return eq.gaussian_kernel(rows, self.training_rows_, 1.0)
 
     def _scores(self, X: Matrix) -> Matrix:
-        refuse_bad_cells(X, self._names)
+        refuse_bad_cells(X, self.header_.names)
         Xc = self.preprocessor_.apply(X)
         T = np.empty((len(X), self.n_components_))
         for rows in slices(len(X), len(self.training_rows_), at_least=256):

@@ -32,12 +32,12 @@ class LeastSquares(OnPrincipalComponents):
     steps: Sequence[Step] = ()
 
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        pca = PCA(**self.get_params())._fitted(X, None, self._names)
+        pca = PCA(**self.get_params()).fitted_copy(X, None, self.header_)
         columns = int(pca.preprocessor_.used.sum())
         asked_scale = pca.scale_
         if pca.n_components_ < min(columns, len(X) - self.center):
             # A column in tiny units can vanish beside the others, though least squares does not depend on units.
-            equalised = replace(pca, scale="sd" if self.center else "rms")._fitted(X, None, self._names)
+            equalised = replace(pca, scale="sd" if self.center else "rms").fitted_copy(X, None, self.header_)
             same_origin = np.array_equal(equalised.mean_, pca.mean_)
             pca = equalised if same_origin and equalised.n_components_ > pca.n_components_ else pca
         self.rank_, self.extra_scale_ = pca.n_components_, pca.scale_ / asked_scale
@@ -55,10 +55,10 @@ class LeastSquares(OnPrincipalComponents):
         return eq.pseudo_inverse(self.scores(X), self.pca_.loadings_ / self.extra_scale_[:, None])
 
     def _predict_each(self, X: Matrix) -> Matrix:
-        return self._predict(X)[None]
+        return self.predict_matrix(X)[None]
 
-    def _report(self) -> None:
-        super()._report()
+    def report(self) -> None:
+        super().report()
         if self.rank_ < (columns := np.count_nonzero(self.preprocessor_.used)):
             log.warning(
                 "The %d columns have rank %d: these are the shortest of many equally good coefficients.",

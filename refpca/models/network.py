@@ -26,7 +26,7 @@ class Network(Regression):
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
         if not isinstance(self.model, PCR) or not self.model.center:
             raise ValueError(f"Network rewrites a PCR that centres, such as PCR(4), but it was given {self.model!r}.")
-        self.pca_ = self.model._fitted(X, Yc, self._names).pca_
+        self.pca_ = self.model.fitted_copy(X, Yc, self.header_).pca_
         if self.pca_.n_missing_:
             raise ValueError("With missing cells the scores are not uncorrelated, as Network needs. Fill them first.")
         A = eq.similarity_layer(self.pca_._scores(X), self.pca_.eigenvalues_)
@@ -35,13 +35,13 @@ class Network(Regression):
 
     def similarities(self, X: Any) -> Matrix:
         """The second layer's output: each row's similarity to each training sample, (M_new, M)."""
-        return eq.similarities(self.pca_._scores(self._new_rows(X)), self.layers_[1])
+        return eq.similarities(self.pca_._scores(self.new_rows(X)), self.layers_[1])
 
     def sample_weights(self, X: Any) -> Matrix:
         """How much each training response counts in each row's prediction, (M_new, M). Rows sum to 1."""
         return eq.sample_weights(self.similarities(X))
 
-    def _predict(self, X: Matrix) -> Matrix:
+    def predict_matrix(self, X: Matrix) -> Matrix:
         return eq.explicit_prediction(self.pca_._scores(X), self.layers_[1] @ self.layers_[2], self.bias_)
 
     @property
@@ -49,8 +49,8 @@ class Network(Regression):
         """The width of the first hidden layer."""
         return self.pca_.n_components_
 
-    def _with_components(self, h: int) -> Regression:
-        return Network(replace(self.model, n_components=h)) if h else super()._with_components(0)
+    def with_components(self, h: int) -> Regression:
+        return Network(replace(self.model, n_components=h)) if h else super().with_components(0)
 
-    def _report(self) -> None:
-        self.pca_._report()
+    def report(self) -> None:
+        self.pca_.report()

@@ -52,7 +52,7 @@ class PCA(Preprocessed, Transformer):
     def _fit(self, X: Matrix, y: None) -> None:
         wanted = check_wanted(self.n_components)
         check_choice(self.whiten, "whiten", (False, True, "pca", "zca"))
-        stepped = Stepped(X, self._names, self.steps, self._takes_missing)
+        stepped = Stepped(X, self.header_.names, self.steps, self.takes_missing)
         route = choose(self.solver, len(X), stepped.Z.shape[1], wanted)
         self.preprocessor_, data = stepped.calibrate(self.scale, self.center, route.needs_covariance)
         self.eigenvalues_, self.loadings_, self.solver_, shares = decompose(data, route, wanted)
@@ -62,11 +62,15 @@ class PCA(Preprocessed, Transformer):
         self.n_samples_ = len(X)
         self.n_missing_ = 0 if data.observed is None else int((~data.observed).sum())
 
+    def scores(self, X: Any) -> Matrix:
+        """The scores of each row, never whitened: (M, h)."""
+        return self._scores(self.new_rows(X))
+
     def watch_nipals(self, X: Any) -> Iterator[Iteration]:
         """Run the textbook NIPALS on X with these settings, and yield its state after each iteration."""
-        matrix, _, names = self._checked(X)
-        self._fitted(matrix, None, names)  # refuses what a fit refuses, now and not at the first iteration
-        data = calibrate(matrix, names, self.steps, self.scale, self.center, allow_missing=self._takes_missing)[1]
+        matrix, _, header = self.checked(X)
+        self.fitted_copy(matrix, None, header)  # refuses what a fit refuses, now and not at the first iteration
+        data = calibrate(matrix, header.names, self.steps, self.scale, self.center, allow_missing=self.takes_missing)[1]
         return (
             state._replace(t=state.t * data.unit, eigenvalue=float(in_data_units(state.eigenvalue, data)))
             for state in iterations(data, check_wanted(self.n_components))
@@ -88,7 +92,7 @@ class PCA(Preprocessed, Transformer):
 
         Components in `remove` are clutter: they are left out, and projected out of the mean too. PC1 is 1.
         """
-        rows, h = self._new_rows(X), self.n_components_
+        rows, h = self.new_rows(X), self.n_components_
         R = sorted(set(check_components(remove, h, "remove")))
         K = sorted(set(range(1, h + 1)) - set(R) if keep is None else set(check_components(keep, h, "keep")))
         if both := set(K) & set(R):
@@ -98,17 +102,19 @@ class PCA(Preprocessed, Transformer):
 
     def fill(self, X: Any) -> Matrix:
         """The model's columns of X, in X's order, with each missing cell replaced by its reconstruction."""
-        rows = self._new_rows(X)
+        rows = self.new_rows(X)
         if self.preprocessor_.chain.last_without("invertible"):
             raise ValueError(f"This model reconstructs in {self.reconstruction_units_}. Fill with one without steps.")
         filled, given = np.where(np.isnan(rows), self.reconstruct(rows), rows), column_names(X)
-        if self._names and given and given != self._names and filled.shape[1] > 1:  # back to X's own order
-            return filled[:, np.argsort(find_columns(self._names, given, "X"))]
+        if (
+            self.header_.names and given and given != self.header_.names and filled.shape[1] > 1
+        ):  # back to X's own order
+            return filled[:, np.argsort(find_columns(self.header_.names, given, "X"))]
         return filled
 
     def t2(self, X: Any) -> Vector:
         """Hotelling's T² of each row: how far it lies from the centre, within the model."""
-        rows = self._new_rows(X)
+        rows = self.new_rows(X)
         if self.n_missing_ or self._has_gaps(rows):
             return self._by_row(rows, lambda Xc, T, E: eq.t_squared(T, self.eigenvalues_))
         return eq.t_squared(self._scores(rows), self.eigenvalues_)
@@ -119,7 +125,7 @@ class PCA(Preprocessed, Transformer):
 
     def t2_contributions(self, X: Any) -> Matrix:
         """Each variable's part of each row's T²."""
-        self._require_fit()
+        self.require_fit()
         R = self._projector()
         return self._by_row(X, lambda Xc, T, E: eq.t_squared_contributions(Xc, T, self.eigenvalues_, R))
 
@@ -132,14 +138,14 @@ class PCA(Preprocessed, Transformer):
 
         NIPALS' scores, found one at a time, miss that point when cells are missing, and Q would raise false alarms.
         """
-        rows = self._new_rows(X)
+        rows = self.new_rows(X)
         if not self._has_gaps(rows):
-            refuse_bad_cells(rows, self._names)
+            refuse_bad_cells(rows, self.header_.names)
         P, R = self.loadings_, self._projector()
 
         def of_block(block: Matrix) -> Matrix:
             Xc = eq.rescale(block, self.mean_, self.scale_)
-            if self._takes_missing and (gaps := np.isnan(Xc)).any():
+            if self.takes_missing and (gaps := np.isnan(Xc)).any():
                 Xc = np.where(gaps, eq.reconstruct(eq.observed_scores(np.nan_to_num(Xc), ~gaps, P), P, 0.0), Xc)
             T = eq.project(Xc, R)
             return statistic(Xc, T, eq.residuals(Xc, T, P))
@@ -163,9 +169,9 @@ class PCA(Preprocessed, Transformer):
 
     def _has_gaps(self, X: Matrix) -> bool:
         """Whether X has missing cells that this model can skip."""
-        if not self._takes_missing or not has_missing(X):
+        if not self.takes_missing or not has_missing(X):
             return False
-        refuse_bad_cells(X, self._names, allow_missing=True)
+        refuse_bad_cells(X, self.header_.names, allow_missing=True)
         refuse_empty_rows(~np.isnan(X[:, self.preprocessor_.chain.columns]))
         return True
 
@@ -177,7 +183,7 @@ class PCA(Preprocessed, Transformer):
     def _to_variables(self, T: Matrix, P: Matrix, remove: Sequence[int] = ()) -> Matrix:
         chain, s = self.preprocessor_.chain, self.scale_
         if stop := chain.last_without("invertible"):
-            log.warning("%s has no inverse, so the reconstruction is in the units that it returns.", stop._call())
+            log.warning("%s has no inverse, so the reconstruction is in the units that it returns.", stop.describe())
         mean = self.mean_
         if remove:  # the projection is linear, so it is done once, on the loadings and the mean
             P_R = np.linalg.qr(eq.feature_vector(self.loadings_, remove))[0]
@@ -186,10 +192,10 @@ class PCA(Preprocessed, Transformer):
         return chain.invert(eq.reconstruct(T, P if (s == 1).all() else P * s[:, None], mean))
 
     @property
-    def _takes_missing(self) -> bool:
+    def takes_missing(self) -> bool:
         return self.solver == "nipals"
 
-    def _with_components(self, h: int) -> "PCA":
+    def with_components(self, h: int) -> "PCA":
         return replace(self, n_components=h)
 
     def _names_out(self, names: list[str]) -> list[str]:
@@ -197,8 +203,8 @@ class PCA(Preprocessed, Transformer):
             return [names[n] for n in self.preprocessor_.chain.columns]
         return component_names(self.n_components_)
 
-    def _report(self) -> None:
-        super()._report()
+    def report(self) -> None:
+        super().report()
         if self.n_missing_ and self.eigenvalues_.sum() > 1.25 * self.total_variance_:
             log.warning(
                 "The scores vary more than the data does, so rows that lack a dominant variable have wild scores and "
@@ -206,7 +212,7 @@ class PCA(Preprocessed, Transformer):
             )
 
     def _fit_summary(self) -> Summary:
-        title = f"{self._call()}: {self.n_samples_:,} x {self.n_features_in_:,} data, {self.solver_} solver"
+        title = f"{self.describe()}: {self.n_samples_:,} x {self.n_features_in_:,} data, {self.solver_} solver"
         return Summary(title, variance_rows(self.eigenvalues_, self.explained_variance_ratio_))
 
     @property

@@ -40,15 +40,15 @@ class PCR(OnPrincipalComponents):
     solver: str = "auto"
 
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        self._fit_on(PCA(**self.get_params())._fitted(X, None, self._names), X, Yc)
+        self._fit_on(PCA(**self.get_params()).fitted_copy(X, None, self.header_), X, Yc)
 
-    def _report(self) -> None:
-        self.pca_._report()
+    def report(self) -> None:
+        self.pca_.report()
 
     def predict_explicit(self, X: Any) -> Matrix:
         """The same prediction as `predict`, reached through the scores."""
-        return self._shaped(self._predict_from_scores(self._new_rows(X)))
+        return self.shaped_like_y(self._predict_from_scores(self.new_rows(X)))
 
     @property
-    def _takes_missing(self) -> bool:
+    def takes_missing(self) -> bool:
         return self.solver == "nipals"

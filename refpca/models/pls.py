@@ -31,7 +31,7 @@ class PLS(LinearRegression):
     steps: Sequence[Step] = ()
 
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        self.preprocessor_, data = calibrate(X, self._names, self.steps, self.scale, self.center)
+        self.preprocessor_, data = calibrate(X, self.header_.names, self.steps, self.scale, self.center)
         W, T, P = pls_components(
             data,
             Yc,

@@ -17,7 +17,7 @@ class Preprocessed(Estimator):
     @property
     def variable_names_(self) -> list[str]:
         """Names for the columns that the steps leave."""
-        names = self._column_labels
+        names = self.header_.labels
         return [names[n] for n in self.preprocessor_.chain.columns]
 
     @property
@@ -30,5 +30,5 @@ class Preprocessed(Estimator):
         """What each column is then divided by."""
         return self.preprocessor_.divisor
 
-    def _report(self) -> None:
+    def report(self) -> None:
         self.preprocessor_.report()

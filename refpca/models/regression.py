@@ -18,7 +18,7 @@ R = TypeVar("R", bound="Regression")
 class Regression(Estimator):
     """Inside, the responses are always a matrix Y. Results have the shape of the y that was given."""
 
-    _kind = "regressor"
+    kind = "regressor"
 
     def fit(self: R, X: Any, y: Any = None) -> R:
         """Learn to predict y, (M,) or (M, K), from X. If this fails, an earlier fit stays whole."""
@@ -29,15 +29,15 @@ class Regression(Estimator):
 
     def predict(self, X: Any) -> Matrix:
         """The predicted response of each row: (M,), or (M, K) for several responses."""
-        return self._shaped(self._predict(self._new_rows(X)))
+        return self.shaped_like_y(self.predict_matrix(self.new_rows(X)))
 
     def predict_each(self, X: Any) -> Matrix:
         """The predictions with 1, 2, ..., h components, from this one fit: (h, M) or (h, M, K)."""
-        return self._shaped(self._predict_each(self._new_rows(X)))
+        return self.shaped_like_y(self._predict_each(self.new_rows(X)))
 
     def score(self, X: Any, y: Any) -> float:
         """R², averaged over the responses."""
-        Y_hat = self._predict(self._new_rows(X))
+        Y_hat = self.predict_matrix(self.new_rows(X))
         if len(Y_hat) < 2:
             raise ValueError("R² compares with the variance of y, which one row does not have. Give more rows.")
         Y = self._check_target(in_order(y, getattr(self, "response_names_", None)), len(Y_hat)).reshape(len(Y_hat), -1)
@@ -59,10 +59,10 @@ class Regression(Estimator):
         self.y_mean_ = mean if getattr(self, "center", True) else 0 * mean  # a force fit about zero has no intercept
         self._fit_centred(X, eq.center(Y, self.y_mean_))
 
-    def _shaped(self, array: Matrix) -> Any:
+    def shaped_like_y(self, array: Matrix) -> Any:
         return array[..., 0][()] if self.single_response_ else array
 
-    def _with_components(self, h: int) -> "Regression":
+    def with_components(self, h: int) -> "Regression":
         """The same settings with h components. With none, all that is left is the mean."""
         if h == 0:
             return MeanResponse()
@@ -71,11 +71,11 @@ class Regression(Estimator):
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
         raise NotImplementedError
 
-    def _predict(self, X: Matrix) -> Matrix:
+    def predict_matrix(self, X: Matrix) -> Matrix:
         raise NotImplementedError
 
     def _predict_each(self, X: Matrix) -> Matrix:
-        return self._predict(X)[None]
+        return self.predict_matrix(X)[None]
 
 
 @dataclass(eq=False, repr=False)
@@ -86,9 +86,12 @@ class MeanResponse(Regression):
     n_components_ = 0
 
     def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        self.coef_, self.intercept_ = self._shaped(np.zeros((X.shape[1], Yc.shape[1]))), self._shaped(self.y_mean_)
+        self.coef_, self.intercept_ = (
+            self.shaped_like_y(np.zeros((X.shape[1], Yc.shape[1]))),
+            self.shaped_like_y(self.y_mean_),
+        )
 
-    def _predict(self, X: Matrix) -> Matrix:
+    def predict_matrix(self, X: Matrix) -> Matrix:
         return np.tile(self.y_mean_, (len(X), 1))
 
 
@@ -109,12 +112,12 @@ class LatentRegression(Preprocessed, Regression):
 
     def scores(self, X: Any) -> Matrix:
         """The scores that the response is regressed on: (M, h)."""
-        return self._scores(self._new_rows(X))
+        return self._scores(self.new_rows(X))
 
     def _scores(self, X: Matrix) -> Matrix:
         raise NotImplementedError
 
-    def _predict(self, X: Matrix) -> Matrix:
+    def predict_matrix(self, X: Matrix) -> Matrix:
         return self._predict_from_scores(X)
 
     def _predict_from_scores(self, X: Matrix) -> Matrix:
@@ -133,15 +136,15 @@ class LinearRegression(LatentRegression):
         self.scaled_coef_ = eq.implicit_coefficients(R, self.score_coefficients_)
         W = self.scaled_coef_ / pre.divisor[:, None]
         W, intercept = pre.chain.pull_back(W, self.y_mean_ - pre.origin @ W)
-        self.coef_: Matrix = self._shaped(W)
-        self.intercept_: Vector = self._shaped(intercept)
+        self.coef_: Matrix = self.shaped_like_y(W)
+        self.intercept_: Vector = self.shaped_like_y(intercept)
 
     @property
     def coef_units_(self) -> str:
         """What `coef_` multiplies: X itself, unless a step is not linear."""
         return self.preprocessor_.chain.units("linear")
 
-    def _predict(self, X: Matrix) -> Matrix:
-        if self._takes_missing:
+    def predict_matrix(self, X: Matrix) -> Matrix:
+        if self.takes_missing:
             return self._predict_from_scores(X)
         return self.y_mean_ + self.preprocessor_.product(X, self.scaled_coef_)

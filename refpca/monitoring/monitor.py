@@ -80,7 +80,7 @@ class Monitor(Estimator):
             raise ValueError("The T2 limits are for distances from the mean. Drop `center=False`.")
         confidence = check_between(self.confidence, "confidence")
         check_choice(self.q_method, "q_method", Q_METHODS)
-        self.pca_ = pca = self.model._fitted(X, None, self._names)
+        self.pca_ = pca = self.model.fitted_copy(X, None, self.header_)
         M, h = len(X), pca.n_components_
         if h > M - 2:
             raise ValueError(f"{h} components fit {M} rows exactly, so no limit can be set. Lower `n_components`.")
@@ -97,7 +97,7 @@ class Monitor(Estimator):
 
     def check(self, X: Any, *, calibration: bool = False) -> Check:
         """T² and Q of each row, against the limits for new rows or, with `calibration`, for the rows of the fit."""
-        rows = self._new_rows(X)
+        rows = self.new_rows(X)
         return Check(self.pca_.t2(rows), self.pca_.q(rows), *self._limits(calibration))
 
     def _limits(self, calibration: bool) -> tuple[float, float]:
@@ -106,13 +106,13 @@ class Monitor(Estimator):
         return self.t2_limit_, self.q_limit_
 
     @property
-    def _takes_missing(self) -> bool:
-        return self.model._takes_missing
+    def takes_missing(self) -> bool:
+        return self.model.takes_missing
 
-    def _report(self) -> None:
-        self.pca_._report()
+    def report(self) -> None:
+        self.pca_.report()
 
     def _fit_summary(self) -> Summary:
         limits = zip(("T2", "Q"), self._limits(False), self._limits(True))
         rows = [[name, f"{new:.5g}", f"{own:.5g}"] for name, new, own in limits]
-        return Summary(self._call(), [[f"{100 * self.confidence:g}% limit", "new rows", "calibration rows"], *rows])
+        return Summary(self.describe(), [[f"{100 * self.confidence:g}% limit", "new rows", "calibration rows"], *rows])

@@ -14,7 +14,7 @@ def require(value: Any, kinds: Any, wanted: str) -> Any:
     if not isinstance(value, kinds):
         raise ValueError(f"This plot needs {wanted}, but it was given a {type(value).__name__}.")
     if isinstance(value, Estimator):
-        value._require_fit()
+        value.require_fit()
     return value
 
 
@@ -49,6 +49,6 @@ def held_out(test: Any, M: int) -> Vector:
 def taken(model: Any, rows: Matrix, which: Any) -> Matrix:
     """Some of a model's rows. A bad cell among them is named by its place among all the rows."""
     part = np.asarray(rows[which], dtype=float)
-    if (np.isinf(part) if model._takes_missing else ~np.isfinite(part)).any():
-        refuse_bad_cells(rows, model._names, allow_missing=model._takes_missing)
+    if (np.isinf(part) if model.takes_missing else ~np.isfinite(part)).any():
+        refuse_bad_cells(rows, model.header_.names, allow_missing=model.takes_missing)
     return part

@@ -23,7 +23,7 @@ LIMIT: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.2}
 def control_chart(check: Any, statistic: str = "q", *, ax: Axes | None = None) -> Axes:
     """The "q" or "t2" of each row in turn, from `Monitor.check`, against its limit."""
     check_choice(statistic, "statistic", STATISTICS)
-    values, limit = getattr(_checked(check), statistic), getattr(check, f"{statistic}_limit")
+    values, limit = getattr(checked(check), statistic), getattr(check, f"{statistic}_limit")
     ax = styled(ax, "Row number", STATISTICS[statistic])
     entries = _points(ax, np.arange(1, len(values) + 1), values, values / limit)
     legend(ax, entries | {"limit": ax.axhline(limit, **LIMIT)})
@@ -34,7 +34,7 @@ def control_chart(check: Any, statistic: str = "q", *, ax: Axes | None = None) -
 
 def t2_q(check: Any, names: Sequence[str] | None = None, *, ax: Axes | None = None) -> Axes:
     """Q against T², with both limits. The five rows furthest past a limit are labelled, by `names` or by number."""
-    t2, q = _checked(check).t2, check.q
+    t2, q = checked(check).t2, check.q
     labels = np.arange(1, len(q) + 1) if names is None else column(names, len(q), "names")
     ax = styled(ax, "T²: distance within the model", "Q: distance from the model")
     excess = np.maximum(t2 / check.t2_limit, q / check.q_limit)
@@ -51,7 +51,7 @@ def contributions(
 ) -> Axes:
     """Each variable's part of the "q" or "t2" of the row of X with this index."""
     check_choice(statistic, "statistic", STATISTICS)
-    rows = require(pca, PCA, "a PCA, such as `monitor.pca_`")._new_rows(X)
+    rows = require(pca, PCA, "a PCA, such as `monitor.pca_`").new_rows(X)
     row = index(row, len(rows), "row")
     parts = getattr(pca, f"{statistic}_contributions")(taken(pca, rows, [row]))[0]
     variables, ax = variables_of(pca, axis, len(parts)), styled(ax)
@@ -59,7 +59,7 @@ def contributions(
     return ax
 
 
-def _checked(check: Any) -> Any:
+def checked(check: Any) -> Any:
     from ..monitoring import Check
 
     return require(check, Check, "the result of Monitor.check")

@@ -42,7 +42,7 @@ def reconstruction(
     ax: Axes | None = None,
 ) -> Axes:
     """The row of X with this index, and `pca.reconstruct` of it. If a step has no inverse, both are in its units."""
-    rows = require(pca, PCA, "a PCA")._new_rows(X)
+    rows = require(pca, PCA, "a PCA").new_rows(X)
     row, chain = index(row, len(rows), "row"), pca.preprocessor_.chain
     original = taken(pca, rows, [row])
     rebuilt, name = pca.reconstruct(original, keep, remove)[0], f"row {row + 1:,}"

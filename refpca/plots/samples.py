@@ -43,7 +43,7 @@ def scores(
     :param label: the title of the legend or the colour bar.
     """
     model = _scorer(model)
-    return _plane(model, [model._new_rows(X)], color, components, test, label, ax)[0]
+    return _plane(model, [model.new_rows(X)], color, components, test, label, ax)[0]
 
 
 def pharma(
@@ -59,10 +59,10 @@ def pharma(
 ) -> Axes:
     """The Lecture's pharma-plot: `scores` coloured by class or response, with the test rows marked."""
     model = _scorer(model)
-    parts = [model._new_rows(X_train)]
+    parts = [model.new_rows(X_train)]
     y, M = column(y_train, len(parts[0]), "y_train"), len(parts[0])
     if X_test is not None:
-        parts.append(model._new_rows(X_test))
+        parts.append(model.new_rows(X_test))
         later = np.full(len(parts[1]), None) if y_test is None else column(y_test, len(parts[1]), "y_test")
         y = np.concatenate([y, later], dtype=None if y.dtype.kind == later.dtype.kind else object)
     elif y_test is not None:
@@ -80,7 +80,7 @@ def biplot(
     ax: Axes | None = None,
 ) -> Axes:
     """`scores`, with an arrow for each variable's loadings. One factor, which the plot states, stretches them all."""
-    rows = require(pca, PCA, "a PCA")._new_rows(X)
+    rows = require(pca, PCA, "a PCA").new_rows(X)
     ax, T, chosen = _plane(pca, [rows], color, components, None, label, ax)
     P = pca.loadings_[:, chosen]
     variables, lengths = variables_of(pca, None, len(P)), np.linalg.norm(P, axis=1)
@@ -124,7 +124,7 @@ def _plane(
     names = [component_label(model, a) if principal else f"{type(model).__name__} component {a}" for a in numbers]
     ax, chosen = styled(ax, *[*names, "Row number"][:2]), np.subtract(numbers, 1)
     marks = Marks(ax, sum(map(len, parts)), color, label, test)
-    score = model._transform if isinstance(model, PrincipalCoordinates) else model._scores
+    score = model.transform if isinstance(model, PrincipalCoordinates) else model.scores
     blocks, start = [], 0
     for rows in parts:
         shown = marks.shown[(marks.shown >= start) & (marks.shown < start + len(rows))] - start

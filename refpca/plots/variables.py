@@ -79,8 +79,8 @@ def variables_of(model: Any, axis: Any, width: int) -> Variables:
     """The variables of a result that is as wide as X, or that lacks columns which the model's steps drop."""
     kept = np.arange(model.n_features_in_)
     for step in model.preprocessor_.chain.steps:
-        kept = kept[step._kept] if len(kept) > width else kept
-    return Variables(model.n_features_in_, model._names, axis, kept)
+        kept = kept[step.kept_columns] if len(kept) > width else kept
+    return Variables(model.n_features_in_, model.header_.names, axis, kept)
 
 
 def _wavelengths(names: Sequence[str]) -> Vector | None:

@@ -33,11 +33,11 @@ class ColumnStep(Step):
     mixes_columns = False
 
     @property
-    def _takes_missing(self) -> bool:
+    def takes_missing(self) -> bool:
         return True
 
     def _fit(self, X: Matrix, y: None) -> None:
-        self._calibrate(X, moments(X, self._names, allow_missing=True))
+        self._calibrate(X, moments(X, self.header_.names, allow_missing=True))
 
     def _calibrate(self, X: Matrix, found: Moments) -> None:
         raise NotImplementedError
@@ -87,7 +87,7 @@ class ColumnFilter(ColumnStep):
         raise NotImplementedError
 
     @property
-    def _kept(self) -> Vector:
+    def kept_columns(self) -> Vector:
         return np.flatnonzero(self.kept_)
 
     def _apply(self, X: Matrix) -> Matrix:
@@ -112,7 +112,7 @@ class DropLowVariance(ColumnFilter):
         require_variation(found.varying())
         return found.varying()
 
-    def _report(self) -> None:
+    def report(self) -> None:
         log_low_variance(int((~self.kept_).sum()), len(self.kept_))
 
 
@@ -129,7 +129,7 @@ class DropOutlierColumns(ColumnFilter):
             raise RankError(f"Every column holds a {self.sigmas:g}-sigma outlier, so none is left. Raise `sigmas`.")
         return kept
 
-    def _report(self) -> None:
+    def report(self) -> None:
         if dropped := int((~self.kept_).sum()):
             log.warning("Dropped %d of %d columns for a %g-sigma outlier.", dropped, len(self.kept_), self.sigmas)
 
@@ -155,7 +155,7 @@ class KeepColumns(ColumnFilter):
         )
 
     def _keep(self, X: Matrix, found: Moments) -> Vector:
-        if not (indices := self._indices(self._names, X.shape[1])):
+        if not (indices := self._indices(self.header_.names, X.shape[1])):
             raise RankError("KeepColumns leaves no column. Name one that no earlier step drops.")
         return np.isin(np.arange(X.shape[1]), indices)
 
@@ -173,5 +173,5 @@ def scale(X: Any, scale: str | bool = "sd") -> Matrix:
     refuse_bad_cells(matrix, names)
     chain = Chain(matrix.shape[1], names)
     scaled = chain.calibrate([DropLowVariance(), Scale(scale)], matrix)
-    chain.steps[0]._report()
+    chain.steps[0].report()
     return scaled

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import Names, check_choice, refuse_bad_cells
+from .._checks import check_choice, refuse_bad_cells
 from ..equations.notation import Matrix, Vector
 from .centred import Calibration, Centred
 from .columnwise import log_low_variance, require_variation
@@ -39,12 +39,12 @@ class Preprocessor:
 
     def report(self) -> None:
         for step in self.chain.steps:
-            step._report()
+            step.report()
         log_low_variance(len(self.used) - int(np.count_nonzero(self.used)), len(self.used))
 
 
 def calibrate(
-    X: Matrix, names: Names, steps: Any, scale: Any, center: bool = True, *, allow_missing: bool = False
+    X: Matrix, names: list[str] | None, steps: Any, scale: Any, center: bool = True, *, allow_missing: bool = False
 ) -> tuple[Preprocessor, Calibration]:
     """Calibrate all the preprocessing on the training rows."""
     return Stepped(X, names, steps, allow_missing).calibrate(scale, center)
@@ -53,7 +53,7 @@ def calibrate(
 class Stepped:
     """The training rows after the steps, as `Z`. A solver can be chosen by its shape before the pass over it."""
 
-    def __init__(self, X: Matrix, names: Names, steps: Any, allow_missing: bool) -> None:
+    def __init__(self, X: Matrix, names: list[str] | None, steps: Any, allow_missing: bool) -> None:
         if steps:  # while the cell can still be named by its place in the raw data
             refuse_bad_cells(X, names, allow_missing=allow_missing)
         self.chain, self.allow_missing = Chain(X.shape[1], names), allow_missing

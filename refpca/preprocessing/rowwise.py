@@ -121,7 +121,7 @@ class ProjectOut(Step):
 
     def _fit(self, X: Matrix, y: None) -> None:
         self._check_rows(X)
-        h, blanks = check_whole(self.n_components, "n_components"), self._blank_rows(self._names, X.shape[1])
+        h, blanks = check_whole(self.n_components, "n_components"), self._blank_rows(self.header_.names, X.shape[1])
         lam, P = eq.svd_eigenpairs(blanks / power_of_two(np.abs(blanks).max()), M=2)
         rank = int((lam > ROUNDING**2 * max(blanks.shape) * lam[0]).sum())
         if h > rank:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from .._blocks import map_rows
-from .._checks import Names, refuse_bad_cells
+from .._checks import Header, refuse_bad_cells
 from .._estimator import Transformer, matched_rows
 from ..equations.notation import Matrix, Vector
 
@@ -23,7 +23,7 @@ class Step(Transformer):
 
     def _check_rows(self, X: Matrix) -> None:
         remedy = f"{type(self).__name__} needs whole rows. Fill them first: PCA(h, solver='nipals').fit(X).fill(X)."
-        refuse_bad_cells(X, self._names, allow_missing=self._takes_missing, remedy=remedy)
+        refuse_bad_cells(X, self.header_.names, allow_missing=self.takes_missing, remedy=remedy)
 
     def _transform(self, X: Matrix) -> Matrix:
         self._check_rows(X)
@@ -31,17 +31,17 @@ class Step(Transformer):
 
     def inverse_transform(self, Z: Any) -> Matrix:
         """Undo `transform`."""
-        self._require_fit()
+        self.require_fit()
         if not self.invertible:
-            raise ValueError(f"{self._call()} has no inverse: it discards part of each row. Keep the original rows.")
-        names = None if self._names is None else self._names_out(self._names)
-        return map_rows(self._invert, matched_rows(Z, names, len(self._kept), type(self).__name__))
+            raise ValueError(f"{self.describe()} has no inverse: it discards part of each row. Keep the original rows.")
+        names = None if self.header_.names is None else self._names_out(self.header_.names)
+        return map_rows(self._invert, matched_rows(Z, names, len(self.kept_columns), type(self).__name__))
 
     def _names_out(self, names: list[str]) -> list[str]:
-        return [names[n] for n in self._kept]
+        return [names[n] for n in self.kept_columns]
 
     @property
-    def _kept(self) -> Vector:
+    def kept_columns(self) -> Vector:
         """The positions of the input columns that remain."""
         return np.arange(self.n_features_in_)
 
@@ -68,7 +68,7 @@ class Chain:
     """Fitted steps, in the user's order."""
 
     width: int
-    names: Names
+    names: list[str] | None
     steps: list[Step] = field(default_factory=list)
 
     def calibrate(self, steps: Any, X: Matrix) -> Matrix:
@@ -78,7 +78,7 @@ class Chain:
                 f"`steps` must be a list of steps from refpca.preprocessing, such as [SNV()], but it is {steps!r}."
             )
         for step in steps:
-            self.steps.append(step._after(self)._fitted(X, None, self.names_out))
+            self.steps.append(step._after(self).fitted_copy(X, None, Header(X.shape[1], self.names_out)))
             X = self.steps[-1]._transform(X)
         return X
 
@@ -87,11 +87,11 @@ class Chain:
         """The positions of the raw columns that no step drops."""
         columns = np.arange(self.width)
         for step in self.steps:
-            columns = columns[step._kept]
+            columns = columns[step.kept_columns]
         return columns
 
     @property
-    def names_out(self) -> Names:
+    def names_out(self) -> list[str] | None:
         return [self.names[n] for n in self.columns] if self.names is not None and self.steps else self.names
 
     def apply(self, X: Matrix) -> Matrix:
@@ -111,7 +111,7 @@ class Chain:
     def units(self, ability: str) -> str:
         """In words, where going backwards ends."""
         stop = self.last_without(ability)
-        return "the units of X" if stop is None else f"the units that {stop._call()} returns"
+        return "the units of X" if stop is None else f"the units that {stop.describe()} returns"
 
     def invert(self, Z: Matrix) -> Matrix:
         for step in reversed(self.steps):

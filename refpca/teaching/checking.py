@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import as_array, as_matrix, as_response, column_names, is_whole, refuse_bad_cells
+from .._checks import Header, as_array, as_matrix, as_response, column_names, is_whole, refuse_bad_cells
 from .._names import listing
 from ..equations.notation import Matrix
 from ..models.pca import PCA
@@ -111,10 +111,10 @@ def _solve(X: Any, n_components: Any, scale: Any, center: bool, X_new: Any, y: A
     names = column_names(X)
     matrix = as_matrix(X, names=names).astype(float)
     refuse_bad_cells(matrix, names, remedy="The checker needs complete data: drop or fill it.")
-    model = PCA(scale=scale_type(scale), center=center)._fitted(matrix, None, names)
-    h = replace(model, n_components=n_components)._fitted(matrix).n_components_
+    model = PCA(scale=scale_type(scale), center=center).fitted_copy(matrix, None, Header(matrix.shape[1], names))
+    h = replace(model, n_components=n_components).fitted_copy(matrix).n_components_
     if X_new is not None:
-        X_new = model._new_rows(X_new).astype(float)
+        X_new = model.new_rows(X_new).astype(float)
         refuse_bad_cells(X_new, names, what="X_new", remedy="Drop or fill it.")
     if y is not None and (y := as_response(y, len(matrix)).ravel()).size != len(matrix):
         raise ValueError("y holds several responses, and the checker takes one. Check each column in turn.")

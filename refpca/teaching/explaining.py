@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import as_matrix, check_choice, column_names, refuse_bad_cells
+from .._checks import Header, as_matrix, check_choice, column_names, refuse_bad_cells
 from ..io.table import Table, counted
 from ..models.pca import PCA
 from ..models.pcr import PCR
@@ -58,7 +58,7 @@ def explain(
     else:
         pca = every = PCA(n_components, scale=scale, center=center).fit(data)
         if pca.n_components_ < min(data.shape) <= MOST_ROWS:  # few enough to show those left out as well
-            every = PCA(scale=scale, center=center)._fitted(data.values, None, names)
+            every = PCA(scale=scale, center=center).fitted_copy(data.values, None, Header(data.values.shape[1], names))
         e = Example(data.values, row_names, pca, every, layout)
         steps = [*e.preprocessing(), e.covariance(), e.eigenpairs(), e.feature_vector(), e.scores()]
         steps += e.reconstruction()

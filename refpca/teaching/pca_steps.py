@@ -46,7 +46,7 @@ class Example:
         self.Xc = eq.rescale(self.shown, self.mean, self.divisor)
         self.K = range(1, h + 1)
         self.P = eq.feature_vector(every.loadings_, self.K)
-        self.T = eq.feature_vector(every._scores(rows), self.K)
+        self.T = eq.feature_vector(every.scores(rows), self.K)
         self.is_scaled = scale_type(model.scale) != "none"
 
     def by_sample(self, title: str, values: Matrix, size: Matrix, slides: str, columns: Axis | None = None) -> Grid:

@@ -140,7 +140,7 @@ class _DeviationsOverM(Solution):
 class _NeverCentred(Solution):
     @cached_property
     def about_zero(self) -> PCA:
-        return PCA(center=False)._fitted(self.scaled)
+        return PCA(center=False).fitted_copy(self.scaled)
 
     origin = property(lambda self: 0 * super().origin)
     standard_deviations = property(lambda self: eq.standard_deviations(self.X))
@@ -230,5 +230,5 @@ def mistaken(right: Solution) -> Iterator[tuple[str, Solution]]:
             as_rows.signs = signs
             yield "eigenvectors as rows", as_rows
     if N > 1 and moments(right.X.T).varying().any():
-        model = replace(right.model)._fitted(right.X.T)
+        model = replace(right.model).fitted_copy(right.X.T)
         yield "rows for columns", Solution(right.X.T, right.X_new, right.y, model, min(right.h, model.n_components_))

@@ -67,14 +67,14 @@ def _of_predictor(full: Any, X: Matrix, y: Matrix, draws: Iterator[Vector]) -> R
     if isinstance(full, Classifier):
         wrong = full.classes_[average.argmax(axis=1)] != y[tested]
         return ClassifierEnsemble(full, models, reduced, float(wrong.mean()))
-    return RegressionEnsemble(full, models, reduced, y[tested] - full._shaped(average))
+    return RegressionEnsemble(full, models, reduced, y[tested] - full.shaped_like_y(average))
 
 
 def _of_pca(full: PCA, X: Matrix, draws: Iterator[Vector]) -> PCAEnsemble:
     h = full.n_components_
     wider = full  # with spare components, one that slips down the order is still found
     if 1 - full.explained_variance_ratio_.sum() > 1e-9 and not full.n_missing_:
-        wider = fit_at_most(full, h + 2, X, None, full._names)
+        wider = fit_at_most(full, h + 2, X, None, full.header_)
     matched = [_matched(refit(wider, X, None, _rows(times)), full) for times in draws]
     eigenvalues, loadings = (np.array(part) for part in zip(*matched))
     return PCAEnsemble(full, eigenvalues, loadings, int((eigenvalues == 0).any(axis=1).sum()))

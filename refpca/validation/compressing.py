@@ -34,8 +34,8 @@ def compression(pca: PCA, X: Any) -> Compression:
     """Stored size against error for X, with the first 1, 2, ..., h components of a fitted PCA."""
     if not isinstance(pca, PCA):
         raise ValueError(f"compression takes a fitted PCA, not a {type(pca).__name__}.")
-    rows = pca._new_rows(X)
-    refuse_bad_cells(rows, pca._names, remedy="Fill it first.")
+    rows = pca.new_rows(X)
+    refuse_bad_cells(rows, pca.header_.names, remedy="Fill it first.")
     chain, T = pca.preprocessor_.chain, pca._scores(rows)
     shapes = chain.invert(pca.loadings_.T * pca.scale_) - chain.invert(np.zeros((1, len(pca.scale_))))
     original = chain.invert(chain.apply(rows)) if chain.last_without("invertible") else rows

@@ -99,7 +99,7 @@ def _cross_validated_error(pca: PCA, X: Matrix, most: int, splits: Any) -> Vecto
     """Loadings come from other rows, and a cell's scores from its row's other cells: no value predicts itself."""
     squares, cells = np.zeros(most + 1), 0
     for train, test in splits:
-        fitted = fit_at_most(pca, max(most, 1), X[train], None, pca._names)
+        fitted = fit_at_most(pca, max(most, 1), X[train], None, pca.header_)
         if fitted is None:  # constant rows: every number of components predicts the same
             continue
         E = fitted.preprocessor_.apply(X[test]).rows()

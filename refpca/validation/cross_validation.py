@@ -77,7 +77,7 @@ def cross_validate(
     if isinstance(model, PCA):
         raise ValueError("PCA predicts no response. To choose its number of components, use count_components(X).")
     full, X, y = full_fit(model, X, y)
-    classes = full._kind == "classifier"
+    classes = full.kind == "classifier"
     splits = make_folds(folds, len(X), y if classes else None, groups, random_state)
     count = len(full.predict_each(X[:1]))
     predictions = np.zeros((count, *y.shape), y.dtype) if classes else np.full((count, *y.shape), np.nan)

@@ -32,15 +32,15 @@ class Ensemble(Displayed):
     reduced: int
 
     def _average(self, X: Any) -> Matrix:
-        rows = self.model._new_rows(X)
+        rows = self.model.new_rows(X)
         return sum((self._output(self.model, member, rows) for member in self.models), np.zeros(1)) / len(self.models)
 
     @staticmethod
     def _output(full: Any, member: Any, X: Matrix) -> Matrix:
-        return member._predict(X)
+        return member.predict_matrix(X)
 
     def _headed(self, error: str) -> Summary:
-        title = f"Bootstrap of {self.model._call()}: {len(self.models)} resamples, out-of-bag {error}"
+        title = f"Bootstrap of {self.model.describe()}: {len(self.models)} resamples, out-of-bag {error}"
         return Summary(title, note=rank_note(self.reduced, len(self.models), "resamples"))
 
 
@@ -52,7 +52,7 @@ class RegressionEnsemble(Ensemble):
 
     def predict(self, X: Any) -> Matrix:
         """The average model's prediction."""
-        return self.model._shaped(self._average(X))
+        return self.model.shaped_like_y(self._average(X))
 
     @property
     def oob_rmse(self) -> float:
@@ -94,7 +94,7 @@ class RegressionEnsemble(Ensemble):
         def of_block(rows: Matrix) -> Matrix:
             return _middle(np.array([member.predict(rows) for member in self.models]), confidence).swapaxes(0, 1)
 
-        return map_rows(of_block, self.model._new_rows(X)).swapaxes(0, 1)
+        return map_rows(of_block, self.model.new_rows(X)).swapaxes(0, 1)
 
     def _summary(self) -> Summary:
         return self._headed(f"RMSE {self.oob_rmse:.4g}")
@@ -148,5 +148,5 @@ class PCAEnsemble(Displayed):
         B, h = self.eigenvalues.shape
         columns = zip(component_names(h), self.model.eigenvalues_, *self.eigenvalue_interval())
         rows = [[name, *(f"{value:.5g}" for value in values)] for name, *values in columns]
-        title = f"Bootstrap of {self.model._call()}: {B} resamples"
+        title = f"Bootstrap of {self.model.describe()}: {B} resamples"
         return Summary(title, [["", "eigenvalue", "2.5%", "97.5%"], *rows], rank_note(self.reduced, B, "resamples"))

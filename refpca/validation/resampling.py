@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .._checks import Names, RankError
+from .._checks import Header, RankError
 from .._estimator import Estimator, Progress, log
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
@@ -11,14 +11,14 @@ from ..models.pca import PCA
 
 def refit(model: Any, X: Matrix, y: Any, rows: Vector) -> Any:
     """A fresh fit to some rows, preprocessing included, with the settings and size of the fitted `model`."""
-    return fit_at_most(model, model.n_components_, X[rows], None if y is None else y[rows], model._names)
+    return fit_at_most(model, model.n_components_, X[rows], None if y is None else y[rows], model.header_)
 
 
-def fit_at_most(model: Any, h: int, X: Matrix, y: Any = None, names: Names = None) -> Any:
+def fit_at_most(model: Any, h: int, X: Matrix, y: Any = None, header: Header | None = None) -> Any:
     """Fit h components, or as many as X holds. With none, a regression predicts the mean and a PCA is None."""
     while h > 0 or not isinstance(model, PCA):
         try:
-            return model._with_components(h)._fitted(X, y, names)
+            return model.with_components(h).fitted_copy(X, y, header)
         except RankError as error:
             h = error.rank
     return None
@@ -26,11 +26,11 @@ def fit_at_most(model: Any, h: int, X: Matrix, y: Any = None, names: Names = Non
 
 def full_fit(model: Any, X: Any, y: Any) -> tuple[Any, Matrix, Any]:
     """Fit on all the rows first, so that bad input is refused by its place in X and not in some fold."""
-    if not isinstance(model, Estimator) or not hasattr(model, "_with_components"):
+    if not isinstance(model, Estimator) or not hasattr(model, "with_components"):
         raise ValueError(f"Give one of refpca's models, such as PCR(4), and not {model!r}.")
-    matrix, target, names = model._checked(X, y)
-    fitted = model._fitted(matrix, target, names)
-    fitted._report()
+    matrix, target, header = model.checked(X, y)
+    fitted = model.fitted_copy(matrix, target, header)
+    fitted.report()
     return fitted, matrix, target
 
 

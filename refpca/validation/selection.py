@@ -31,13 +31,13 @@ def sensitivity(model: Any, X: Any) -> Vector:
     """
     if not isinstance(model, Regression):
         raise ValueError(f"sensitivity takes a fitted regression, such as PLS(3), not a {type(model).__name__}.")
-    rows = model._new_rows(X)
-    found, N = moments(rows, model._names, allow_missing=model._takes_missing), rows.shape[1]
+    rows = model.new_rows(X)
+    found, N = moments(rows, model.header_.names, allow_missing=model.takes_missing), rows.shape[1]
     if isinstance(model, LinearRegression) and not model.preprocessor_.chain.last_without("linear"):
         change = eq.linear_sensitivity(model.coef_.reshape(N, -1), found.sd)
     else:
         moves = (np.eye(n.stop - n.start, N, n.start) * found.sd for n in slices(N, N))
-        change = np.vstack([eq.sensitivity(model._predict, found.mean, block) for block in moves])
+        change = np.vstack([eq.sensitivity(model.predict_matrix, found.mean, block) for block in moves])
     return np.hypot.reduce(change, axis=1, initial=0)
 
 
@@ -45,7 +45,7 @@ def vip(model: Any) -> Vector:
     """Each variable's importance in a fitted PLS: above 1 is more than average, and a dropped column has 0."""
     if not isinstance(model, PLS):
         raise ValueError(f'VIP is defined for PLS, not {type(model).__name__}. Use `ranking="sensitivity"`.')
-    model._require_fit()
+    model.require_fit()
     importance = np.zeros(model.n_features_in_)
     importance[model.preprocessor_.chain.columns] = model.vip_
     return importance
@@ -97,10 +97,10 @@ def select_features(
     Five-fold cross-validation of the whole elimination chooses where to stop. All of that is repeated inside each of
     the outer `folds`, so the reported error owes nothing to its rows.
     """
-    if not hasattr(model, "steps") or model._kind != "regressor":
+    if not hasattr(model, "steps") or model.kind != "regressor":
         raise ValueError(f"select_features takes LeastSquares, PCR, PLS or KernelPLS, and not {model!r}.")
     full, X, y = full_fit(model, X, y)
-    refuse_bad_cells(X, full._names, remedy="Elimination would leave some rows empty, so fill it first.")
+    refuse_bad_cells(X, full.header_.names, remedy="Elimination would leave some rows empty, so fill it first.")
     sizes = [len(full.preprocessor_.chain.columns)]
     while sizes[-1] > 1:
         sizes.append(min(sizes[-1] - 1, max(1, round(sizes[-1] * (1 - check_between(drop, "drop"))))))
@@ -134,11 +134,11 @@ class _Elimination:
         stop = len(error) - 1 - int(error[::-1].argmin())  # of equals, the smallest
         columns, _ = next(islice(self._path(X, y, X[:1]), stop, None))
         chosen = replace(self.full, steps=[*self.full.steps, KeepColumns(np.sort(columns).tolist())])
-        return fit_at_most(chosen, self.full.n_components_, X, y, self.full._names), error
+        return fit_at_most(chosen, self.full.n_components_, X, y, self.full.header_), error
 
     def _path(self, X: Matrix, y: Matrix, X_test: Matrix) -> Iterator[tuple[Vector, Matrix]]:
         """For each size, the columns that are left and their prediction. The steps come first, on whole rows."""
-        chain, bare = Chain(X.shape[1], self.full._names), replace(self.full, steps=())
+        chain, bare = Chain(X.shape[1], self.full.header_.names), replace(self.full, steps=())
         Z, Z_test = chain.calibrate(self.full.steps, X), chain.apply(X_test)
         left = np.arange(Z.shape[1])
         for size in [len(left), *self.sizes[1:]]:
