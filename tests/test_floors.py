@@ -12,7 +12,7 @@ import refpca
 FLOORS = [
     "equations",
     "_blocks _checks _display _estimator _limits _names",
-    "preprocessing solvers",
+    "preprocessing solvers numerics",
     "models",
     "validation monitoring io datasets",
     "plots teaching",

@@ -8,6 +8,8 @@ def center(X: Matrix, mean: Vector) -> Matrix:
 
     $$X_c = X - \mathbf{1}\bar x^\top$$
 
+    The Slides call the result "row data adjust", and hold it with one sample in each column.
+
     Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 2 and 3.
 
     >>> center(np.array([[1.0, 10.0]]), mean=np.array([2.0, 20.0]))

@@ -8,7 +8,7 @@ def similarity_layer(T: Matrix, lam: Vector) -> Matrix:
 
     $$A = \frac{\Lambda^{-1} T^\top}{M - 1}$$
 
-    Source: *Principal Component Regression Analysis*, "Neural Network Interpretation of PCA".
+    Source: *Principal Component Regression Analysis*, "PCA in Data Space", in words.
     """
     M = len(T)
     return (T / lam).T / (M - 1)
@@ -19,7 +19,7 @@ def similarities(T_new: Matrix, A: Matrix) -> Matrix:
 
     $$S = T_{\text{new}} A = \frac{T_{\text{new}} \Lambda^{-1} T^\top}{M - 1}$$
 
-    Source: *Principal Component Regression Analysis*, "PCA in Data Space".
+    Source: *Principal Component Regression Analysis*, "PCA in Data Space", in words.
     """
     return T_new @ A
 
@@ -29,7 +29,9 @@ def sample_weights(S: Matrix) -> Matrix:
 
     $$\hat y = \bar y + S y = \left(\tfrac{1}{M} + S\right) y$$
 
-    Source: *Principal Component Regression Analysis*, "PCA in Data Space".
+    The 1 / M carries the mean of y, which the Lecture takes to be zero.
+
+    Source: *Principal Component Regression Analysis*, "PCA in Data Space", in words.
     """
     M = S.shape[1]
     return 1 / M + S

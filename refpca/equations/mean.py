@@ -1,14 +1,12 @@
 """The mean of each variable."""
 
-import numpy as np
-
 from .notation import Matrix, Vector
 
 
 def column_means(X: Matrix) -> Vector:
     r"""Mean down the rows of each column: (M, N) -> (N,).
 
-    $$\bar x = \frac{X^\top \mathbf{1}}{M}$$
+    $$\bar x_n = \frac{1}{M}\sum_{m=1}^{M} x_{mn}$$
 
     Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 1.
 
@@ -16,4 +14,4 @@ def column_means(X: Matrix) -> Vector:
     array([ 2., 20.])
     """
     M = len(X)
-    return X.T @ np.ones(M) / M
+    return X.sum(axis=0) / M

@@ -11,7 +11,9 @@ def nipals_step(E: Matrix, t: Vector) -> tuple[Vector, Vector]:
 
     $$p = \frac{E^\top t}{t^\top t}, \qquad p \leftarrow \frac{p}{\|p\|}, \qquad t = E p$$
 
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm".
+    The Lecture holds each loading p as a row of B.
+
+    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm: Part 2".
 
     >>> nipals_step(np.array([[-3.0, -4.0], [3.0, 4.0]]), t=np.array([-1.0, 1.0]))
     (array([-5.,  5.]), array([0.6, 0.8]))
@@ -26,7 +28,7 @@ def score_variance(t: Vector) -> float:
 
     $$\lambda = \frac{t^\top t}{M - 1}$$
 
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm".
+    Source: *Principal Component Regression Analysis*, "Algorithm", in words: the eigenvalues are variances.
     """
     M = len(t)
     return float(t @ t / (M - 1))
@@ -37,84 +39,6 @@ def deflate(E: Matrix, t: Vector, p: Vector) -> Matrix:
 
     $$E \leftarrow E - t p^\top$$
 
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm".
+    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm: Part 2".
     """
     return E - np.outer(t, p)
-
-
-def power_step(C: Matrix, p: Vector) -> Vector:
-    r"""The next loading of `nipals_step`, from the covariance matrix of E and the last loading.
-
-    $$p \leftarrow \frac{C p}{\|C p\|}$$
-
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm", rearranged.
-    """
-    p = C @ p
-    return p / np.linalg.norm(p)
-
-
-def doubled_stride(C: Matrix) -> Matrix:
-    r"""A matrix with which one `power_step` goes as far as two with C.
-
-    $$C \leftarrow \left(\frac{C}{\mathrm{tr}\, C}\right)^2$$
-
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm", rearranged.
-    """
-    C = C / np.trace(C)
-    return C.T @ C
-
-
-def deflate_covariance(C: Matrix, p: Vector) -> Matrix:
-    r"""The covariance matrix of what `deflate` leaves: (N, N) -> (N, N).
-
-    $$C \leftarrow (I - p p^\top)\, C\, (I - p p^\top)$$
-
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm", rearranged.
-    """
-    C = deflate(C, C @ p, p)
-    return deflate(C, p, p @ C)
-
-
-def observed_slopes(E: Matrix, observed: Matrix, p: Vector) -> Vector:
-    r"""Regress each row of E on p, over its observed cells only. E and `observed` are 0 at the missing cells.
-
-    $$t_m = \frac{\sum_{n \text{ observed}} e_{mn} p_n}{\sum_{n \text{ observed}} p_n^2}$$
-
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm", with missing cells.
-    """
-    weight = observed @ p**2
-    return np.divide(E @ p, weight, out=np.zeros(len(E)), where=weight > 0)
-
-
-def nipals_step_with_missing(E: Matrix, observed: Matrix, t: Vector) -> tuple[Vector, Vector]:
-    r"""`nipals_step` with the missing cells left out of every sum. Returns (t, p).
-
-    $$p_n = \frac{\sum_m e_{mn} t_m}{\sum_m t_m^2}, \qquad p \leftarrow \frac{p}{\|p\|}, \qquad
-    t_m = \frac{\sum_n e_{mn} p_n}{\sum_n p_n^2}$$
-
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm", with missing cells.
-    """
-    p = observed_slopes(E.T, observed.T, t)
-    p = p / np.linalg.norm(p)
-    return observed_slopes(E, observed, p), p
-
-
-def observed_scores(Xc: Matrix, observed: Matrix, P: Matrix) -> Matrix:
-    r"""The scores of the model's point that is nearest to each row's observed cells: (M, N) -> (M, h).
-
-    $$t = P_{\text{observed}}^{+}\, x_{\text{observed}}$$
-
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm", with missing cells.
-    """
-    PtP = (observed[:, None, :] * P.T) @ P
-    return np.einsum("mab,mb->ma", np.linalg.pinv(PtP, 1e-12, hermitian=True), Xc @ P)
-
-
-def observed_sums_of_squares(T: Matrix, observed: Matrix, P: Matrix) -> Vector:
-    r"""The sum of squares that each component explains, over the observed cells: -> (h,).
-
-    $$SS_a = \sum_{m, n \text{ observed}} (t_{ma}\, p_{na})^2$$
-
-    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm", with missing cells.
-    """
-    return (T**2 * (observed @ P**2)).sum(axis=0)

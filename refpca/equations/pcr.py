@@ -1,7 +1,5 @@
 """Principal component regression. The data and the response are centred."""
 
-import numpy as np
-
 from .least_squares import normal_equations
 from .notation import Matrix, Vector
 
@@ -31,18 +29,8 @@ def implicit_coefficients(P: Matrix, b: Vector) -> Vector:
 
     $$w = P b, \qquad \hat y = \bar y + X_{c,\text{new}}\, w$$
 
+    The Lecture writes B for P transposed.
+
     Source: *Principal Component Regression Analysis*, "Implicit PCA Regression".
     """
     return P @ b
-
-
-def nested_predictions(T_new: Matrix, TtT: Matrix, B: Matrix, y_mean: Vector) -> Matrix:
-    r"""The predictions of the models with 1, 2, ..., h components, read off the largest: -> (h, M, K).
-
-    $$T^\top T = L L^\top, \qquad \hat Y_h = \bar y + \sum_{a \le h} (T_{\text{new}} L^{-\top})_a\, (L^\top B)_a$$
-
-    Source: *Principal Component Regression Analysis*, "Explicit PCA Regression", rearranged.
-    """
-    L = np.linalg.cholesky(TtT)
-    terms = np.einsum("am,ak->amk", np.linalg.solve(L, T_new.T), L.T @ B)
-    return y_mean + terms.cumsum(axis=0)

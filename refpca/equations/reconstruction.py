@@ -10,11 +10,15 @@ def feature_vector(P: Matrix, K: Sequence[int]) -> Matrix:
 
     $$P_K = (p_a)_{a \in K}$$
 
+    The Slides hold it transposed, as the "row feature vector".
+
     Source: Day, *Principal Component Analysis*, slide 10.
 
     >>> feature_vector(np.array([[11, 12, 13]]), [1, 3])
     array([[11, 13]])
     """
+    if min(K, default=1) < 1:  # Python would take index -1 as the last column
+        raise ValueError(f"K holds {min(K)}, but component numbers start at 1: PC1 is 1.")
     return P[:, [a - 1 for a in K]]
 
 
@@ -23,14 +27,14 @@ def reconstruct(T: Matrix, P: Matrix, mean: Vector | float) -> Matrix:
 
     $$\hat X = T_K P_K^\top + \mathbf{1}\bar x^\top$$
 
-    Source: Day, *Principal Component Analysis*, slides 9-10.
+    The Slides leave the mean unmentioned. It must be added back, because centring took it away.
+
+    Source: Day, *Principal Component Analysis*, slides 9-10, in words.
 
     >>> reconstruct(np.array([[5.0]]), P=np.array([[0.6], [0.8]]), mean=np.array([10.0, 20.0]))
     array([[13., 24.]])
     """
-    X_hat = T @ P.T
-    X_hat += mean
-    return X_hat
+    return T @ P.T + mean
 
 
 def residuals(Xc: Matrix, T: Matrix, P: Matrix) -> Matrix:
@@ -38,9 +42,9 @@ def residuals(Xc: Matrix, T: Matrix, P: Matrix) -> Matrix:
 
     $$E = X - \hat X = X_c - T P^\top$$
 
-    Source: Day, *Principal Component Analysis*, slides 9-10.
+    Source: *Principal Component Regression Analysis*, "Beyond Regression": what X ≈ TB leaves over.
     """
-    return Xc - reconstruct(T, P, 0.0)
+    return Xc - T @ P.T
 
 
 def project_out(X: Matrix, P_R: Matrix) -> Matrix:
@@ -48,19 +52,11 @@ def project_out(X: Matrix, P_R: Matrix) -> Matrix:
 
     $$X (I - P_R P_R^\top)$$
 
-    Source: Day, *Principal Component Analysis*, slide 11.
+    For centred data this is leaving those components out of the feature vector. Cleaning the mean too is our addition.
+
+    Source: Day, *Principal Component Analysis*, slide 11, in words.
 
     >>> project_out(np.array([[3.0, 4.0]]), np.array([[1.0], [0.0]]))
     array([[0., 4.]])
     """
     return residuals(X, X @ P_R, P_R)
-
-
-def stored_numbers(M: int, N: int, h: Vector) -> Vector:
-    r"""How many numbers stand in for the M N of the data: scores, loadings and the mean.
-
-    $$M h + N h + N$$
-
-    Source: Day, *Principal Component Analysis*, slide 2.
-    """
-    return M * h + N * h + N

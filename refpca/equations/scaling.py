@@ -13,30 +13,22 @@ def rescale(X: Matrix, origin: Vector, divisor: Vector) -> Matrix:
 
     $$X_s = (X - \mathbf{1}o^\top)\,\mathrm{diag}(s)^{-1}$$
 
+    In autoscaling the origin o is the mean, and the divisor s is the standard deviation.
+
     Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 6.
 
     >>> rescale(np.array([[3.0, 50.0]]), origin=np.array([1.0, 20.0]), divisor=np.array([2.0, 10.0]))
     array([[1., 3.]])
     """
-    Xs = center(X, origin)
-    Xs /= divisor
-    return Xs
-
-
-def unscale(Xs: Matrix, origin: Vector, divisor: Vector) -> Matrix:
-    r"""Return scaled rows to their original units: (M, N) -> (M, N).
-
-    $$X = X_s\,\mathrm{diag}(s) + \mathbf{1}o^\top$$
-
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 6, inverted.
-    """
-    return Xs * divisor + origin
+    return center(X, origin) / divisor
 
 
 def autoscale(X: Matrix) -> Matrix:
     r"""Give each column mean 0 and variance 1: (M, N) -> (M, N).
 
     $$X_s = (X - \mathbf{1}\bar x^\top)\,\mathrm{diag}(s)^{-1}$$
+
+    The Lecture calls this "Mahalanobis scaling", and sneer calls it "sd".
 
     Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 5.
 
@@ -79,26 +71,3 @@ def tsne_divisor(Xc: Matrix) -> float:
     Source: sneer documentation, *Preprocessing*, "tsne".
     """
     return float(np.abs(Xc).max())
-
-
-def standard_normal_variate(X: Matrix) -> Matrix:
-    r"""Give each row mean 0 and variance 1: (M, N) -> (M, N).
-
-    $$z_{mn} = \frac{x_{mn} - \bar x_m}{s_m}$$
-
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
-    """
-    return autoscale(X.T).T
-
-
-def unit_length(X: Matrix) -> Matrix:
-    r"""Give each row length 1: (M, N) -> (M, N).
-
-    $$z_m = \frac{x_m}{\|x_m\|}$$
-
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
-
-    >>> unit_length(np.array([[3.0, 4.0]]))
-    array([[0.6, 0.8]])
-    """
-    return X / np.linalg.norm(X, axis=1, keepdims=True)

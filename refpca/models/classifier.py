@@ -9,6 +9,7 @@ from .. import equations as eq
 from .._checks import RankError, as_labels, check_same_kind, refuse_bad_cells, too_many_components
 from .._estimator import Estimator, log
 from .._names import listing
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.preprocessor import calibrate
 from .pca import PCA
@@ -74,13 +75,13 @@ class Classifier(ClassModel):
             means = Y.T @ Z / counts[:, None]
             # The predictions sum to 1 and may fit perfectly, so the covariance needs a small floor to be inverted.
             within = eq.covariance_matrix(Z - means[codes]) if len(Z) > 1 else 0
-            self.discriminants_.append(eq.discriminant(means, within + 1e-8 * np.eye(len(counts)), counts / len(y)))
+            self.discriminants_.append(beyond.discriminant(means, within + 1e-8 * np.eye(len(counts)), counts / len(y)))
 
     def predict_proba(self, X: Any) -> Matrix:
         """Each row's probability of each class, if predictions scatter normally as they did in training."""
         rows = self.new_rows(X)
         W, bias = self.discriminants_[-1]
-        return eq.class_probabilities(self.model_.predict_matrix(rows) @ W + bias)
+        return beyond.class_probabilities(self.model_.predict_matrix(rows) @ W + bias)
 
     def predict(self, X: Any) -> Vector:
         """The predicted class of each row, one of `classes_`."""
@@ -140,7 +141,10 @@ class ShapeClassifier(Preprocessed, ClassModel):
         refuse_bad_cells(rows, self.header_.names, allow_missing=self.takes_missing)
         Xc = self.preprocessor_.apply(rows).rows()
         return np.column_stack(
-            [m.q(Xc) if isinstance(m, PCA) else eq.q_statistic(np.nan_to_num(eq.center(Xc, m))) for m in self.models_]
+            [
+                m.q(Xc) if isinstance(m, PCA) else beyond.q_statistic(np.nan_to_num(eq.center(Xc, m)))
+                for m in self.models_
+            ]
         )
 
     def predict(self, X: Any) -> Vector:

@@ -11,6 +11,7 @@ from .._display import Summary
 from .._estimator import Transformer
 from .._limits import MAX_DECOMPOSED, check_side
 from .._names import component_names
+from ..equations import beyond
 from ..equations.notation import Matrix
 from ..solvers.choice import check_wanted
 from ..solvers.components import count_reaching
@@ -50,7 +51,7 @@ class PrincipalCoordinates(Transformer):
             raise ValueError(f"Distances near {D.max():.0e} overflow or underflow when squared. Change their units.")
         D = (D + D.T) / 2
         self.mean_square_ = eq.column_means(D**2)
-        lam, U = eq.eigenpairs(eq.gram_from_distances(D, self.mean_square_) / (M - 1))
+        lam, U = eq.eigenpairs(beyond.gram_from_distances(D, self.mean_square_) / (M - 1))
         lam = np.where(np.abs(lam) > M * ROUNDING * lam[0], lam, 0)
         positive = lam[lam > 0]
         shares = eq.variance_shares(positive, positive.sum())
@@ -58,7 +59,7 @@ class PrincipalCoordinates(Transformer):
         if h > len(positive):
             raise too_many_components(h, len(positive))
         self.eigenvalues_, self.explained_variance_ratio_ = positive[:h], shares[:h]
-        self.coordinates_ = U[:, :h] * eq.conventional_signs(U[:, :h]) * np.sqrt((M - 1) * positive[:h])
+        self.coordinates_ = U[:, :h] * beyond.conventional_signs(U[:, :h]) * np.sqrt((M - 1) * positive[:h])
         self.non_euclidean_ = float(np.abs(lam[lam < 0]).sum() / np.abs(lam).sum())
 
     @property
@@ -67,7 +68,7 @@ class PrincipalCoordinates(Transformer):
         return len(self.eigenvalues_)
 
     def _transform(self, X: Matrix) -> Matrix:
-        G = eq.gram_from_distances(_distances(X, self.header_.names), self.mean_square_)
+        G = beyond.gram_from_distances(_distances(X, self.header_.names), self.mean_square_)
         return G @ eq.similarity_layer(self.coordinates_, self.eigenvalues_).T
 
     def _names_out(self, names: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from .. import equations as eq
 from .._blocks import slices
 from .._checks import ROUNDING, check_between, check_choice, check_whole, refuse_bad_cells
 from .._limits import MAX_KERNEL, check_side
+from ..equations import beyond
 from ..equations.notation import Matrix
 from ..preprocessing.preprocessor import calibrate
 from ..preprocessing.step import Step
@@ -57,21 +58,21 @@ class KernelPLS(LatentRegression):
             raise ValueError("The polynomial kernel overflows. Lower `degree`, or raise `width`.")
         self.kernel_mean_ = eq.column_means(K)
         for rows in slices(M, M):
-            K[rows] = eq.center_kernel(K[rows], self.kernel_mean_)
+            K[rows] = beyond.center_kernel(K[rows], self.kernel_mean_)
         noise = ROUNDING * size * np.sqrt(M)
         U, T, KT = pls_components(
-            K, Yc, self.n_components, max_rank=M - 1, width=M, weight=eq.kernel_pls_weight, noise=lambda u: noise
+            K, Yc, self.n_components, max_rank=M - 1, width=M, weight=beyond.kernel_pls_weight, noise=lambda u: noise
         )
-        self.score_weights_ = eq.undeflated_weights(U, KT)
+        self.score_weights_ = beyond.undeflated_weights(U, KT)
         self._regress(T, Yc)
 
     def _kernel(self, rows: Matrix) -> Matrix:
         if self.kernel_ == "linear":
-            return eq.linear_kernel(rows, self.training_rows_)
+            return beyond.linear_kernel(rows, self.training_rows_)
         if self.kernel_ == "polynomial":
             with np.errstate(over="ignore"):
-                return eq.polynomial_kernel(rows, self.training_rows_, 1.0, self.degree_)
-        return eq.gaussian_kernel(rows, self.training_rows_, 1.0)
+                return beyond.polynomial_kernel(rows, self.training_rows_, 1.0, self.degree_)
+        return beyond.gaussian_kernel(rows, self.training_rows_, 1.0)
 
     def _scores(self, X: Matrix) -> Matrix:
         refuse_bad_cells(X, self.header_.names)
@@ -79,5 +80,5 @@ class KernelPLS(LatentRegression):
         T = np.empty((len(X), self.n_components_))
         for rows in slices(len(X), len(self.training_rows_), at_least=256):
             K = self._kernel(Xc.rows(rows) * self.preprocessor_.used / self.width_)
-            T[rows] = eq.project(eq.center_kernel(K, self.kernel_mean_), self.score_weights_)
+            T[rows] = eq.project(beyond.center_kernel(K, self.kernel_mean_), self.score_weights_)
         return T

@@ -8,7 +8,9 @@ import numpy as np
 
 from .. import equations as eq
 from .._estimator import log
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from ..numerics import rearranged
 from ..preprocessing.step import Step
 from .pca import PCA
 from .pcr import OnPrincipalComponents
@@ -47,8 +49,8 @@ class LeastSquares(OnPrincipalComponents):
     @staticmethod
     def _condition(pca: PCA, units: Vector) -> float:
         if (units == 1).all():
-            return eq.condition_number(pca.eigenvalues_)
-        return eq.unscaled_condition_number(pca.eigenvalues_, pca.loadings_, units)
+            return beyond.condition_number(pca.eigenvalues_)
+        return rearranged.unscaled_condition_number(pca.eigenvalues_, pca.loadings_, units)
 
     def pseudo_inverse(self, X: Any) -> Matrix:
         """The (N, M) Penrose inverse of the training rows X, once preprocessed."""

@@ -12,6 +12,7 @@ from .._checks import check_choice, check_components, column_names, has_missing,
 from .._display import Summary
 from .._estimator import Transformer, log, matched_rows
 from .._names import component_names, find_columns
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.preprocessor import Stepped, calibrate
 from ..preprocessing.step import Step
@@ -84,7 +85,7 @@ class PCA(Preprocessed, Transformer):
         if not np.isfinite(T).all():
             refuse_bad_cells(T, what="T", remedy="Pass what transform returned.")
         if self.whiten:
-            T = eq.unwhiten(T @ np.linalg.pinv(self.loadings_.T) if self.whiten == "zca" else T, self.eigenvalues_)
+            T = beyond.unwhiten(T @ np.linalg.pinv(self.loadings_.T) if self.whiten == "zca" else T, self.eigenvalues_)
         return self._to_variables(T, self.loadings_)
 
     def reconstruct(self, X: Any, keep: Iterable[int] | None = None, remove: Iterable[int] = ()) -> Matrix:
@@ -116,22 +117,22 @@ class PCA(Preprocessed, Transformer):
         """Hotelling's T² of each row: how far it lies from the centre, within the model."""
         rows = self.new_rows(X)
         if self.n_missing_ or self._has_gaps(rows):
-            return self._by_row(rows, lambda Xc, T, E: eq.t_squared(T, self.eigenvalues_))
-        return eq.t_squared(self._scores(rows), self.eigenvalues_)
+            return self._by_row(rows, lambda Xc, T, E: beyond.t_squared(T, self.eigenvalues_))
+        return beyond.t_squared(self._scores(rows), self.eigenvalues_)
 
     def q(self, X: Any) -> Vector:
         """Q of each row: its squared distance from the model, in preprocessed units, over its observed cells."""
-        return self._by_row(X, lambda Xc, T, E: eq.q_statistic(E))
+        return self._by_row(X, lambda Xc, T, E: beyond.q_statistic(E))
 
     def t2_contributions(self, X: Any) -> Matrix:
         """Each variable's part of each row's T²."""
         self.require_fit()
         R = self._projector()
-        return self._by_row(X, lambda Xc, T, E: eq.t_squared_contributions(Xc, T, self.eigenvalues_, R))
+        return self._by_row(X, lambda Xc, T, E: beyond.t_squared_contributions(Xc, T, self.eigenvalues_, R))
 
     def q_contributions(self, X: Any) -> Matrix:
         """Each variable's part of each row's Q."""
-        return self._by_row(X, lambda Xc, T, E: eq.q_contributions(E))
+        return self._by_row(X, lambda Xc, T, E: beyond.q_contributions(E))
 
     def _by_row(self, X: Any, statistic: Callable[[Matrix, Matrix, Matrix], Matrix]) -> Matrix:
         """statistic(Xc, T, E) for the model's nearest point to each row, which also stands in for missing cells.
@@ -146,7 +147,7 @@ class PCA(Preprocessed, Transformer):
         def of_block(block: Matrix) -> Matrix:
             Xc = eq.rescale(block, self.mean_, self.scale_)
             if self.takes_missing and (gaps := np.isnan(Xc)).any():
-                Xc = np.where(gaps, eq.reconstruct(eq.observed_scores(np.nan_to_num(Xc), ~gaps, P), P, 0.0), Xc)
+                Xc = np.where(gaps, eq.reconstruct(beyond.observed_scores(np.nan_to_num(Xc), ~gaps, P), P, 0.0), Xc)
             T = eq.project(Xc, R)
             return statistic(Xc, T, eq.residuals(Xc, T, P))
 
@@ -158,8 +159,8 @@ class PCA(Preprocessed, Transformer):
     def _transform(self, X: Matrix) -> Matrix:
         T = self._scores(X)
         if self.whiten == "zca":
-            return eq.zca_whiten(T, self.eigenvalues_, self.loadings_)
-        return eq.pca_whiten(T, self.eigenvalues_) if self.whiten else T
+            return beyond.zca_whiten(T, self.eigenvalues_, self.loadings_)
+        return beyond.pca_whiten(T, self.eigenvalues_) if self.whiten else T
 
     def _scores(self, X: Matrix) -> Matrix:
         """Scores that are never whitened."""
@@ -178,7 +179,7 @@ class PCA(Preprocessed, Transformer):
     @property
     def _score_weights(self) -> Matrix:
         """Loadings fitted with missing cells are not quite orthogonal, so deflation changes the later scores."""
-        return eq.undeflated_weights(self.loadings_, self.loadings_) if self.n_missing_ else self.loadings_
+        return beyond.undeflated_weights(self.loadings_, self.loadings_) if self.n_missing_ else self.loadings_
 
     def _to_variables(self, T: Matrix, P: Matrix, remove: Sequence[int] = ()) -> Matrix:
         chain, s = self.preprocessor_.chain, self.scale_
@@ -188,7 +189,10 @@ class PCA(Preprocessed, Transformer):
         if remove:  # the projection is linear, so it is done once, on the loadings and the mean
             P_R = np.linalg.qr(eq.feature_vector(self.loadings_, remove))[0]
             zero = chain.image_of_zero()  # a step that centres holds part of the mean
-            P, mean = eq.project_out(P.T, P_R).T, eq.unscale(eq.project_out(eq.rescale(mean, zero, s), P_R), zero, s)
+            P, mean = (
+                eq.project_out(P.T, P_R).T,
+                beyond.unscale(eq.project_out(eq.rescale(mean, zero, s), P_R), zero, s),
+            )
         return chain.invert(eq.reconstruct(T, P if (s == 1).all() else P * s[:, None], mean))
 
     @property

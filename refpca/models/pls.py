@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from .. import equations as eq
+from ..equations import beyond
 from ..equations.notation import Matrix
 from ..preprocessing.preprocessor import calibrate
 from ..preprocessing.step import Step
@@ -38,16 +38,16 @@ class PLS(LinearRegression):
             self.n_components,
             max_rank=data.max_rank,
             width=len(data.origin),
-            weight=lambda F, S: eq.weight_from_products(S),
+            weight=lambda F, S: beyond.weight_from_products(S),
             noise=lambda w: np.sqrt((len(X) - 1) * data.noise_floor(w[:, None])[0]),
         )
         lengths = np.einsum("na,na->a", P, W)  # of the textbook's scores t = Ew; those in T have length 1
         self.weights_, self.loadings_ = W, P / lengths
-        self.score_weights_ = eq.undeflated_weights(W, self.loadings_) / data.unit
+        self.score_weights_ = beyond.undeflated_weights(W, self.loadings_) / data.unit
         self._regress(T * lengths, Yc)
         self._set_coefficients(self.score_weights_)
-        explained = eq.explained_sums_of_squares(T, Yc / (np.abs(Yc).max() or 1))  # so that no square overflows
-        self.vip_ = eq.vip(W, explained) if explained.any() else np.zeros(len(W))
+        explained = beyond.explained_sums_of_squares(T, Yc / (np.abs(Yc).max() or 1))  # so that no square overflows
+        self.vip_ = beyond.vip(W, explained) if explained.any() else np.zeros(len(W))
 
     def _scores(self, X: Matrix) -> Matrix:
         return self.preprocessor_.product(X, self.score_weights_)

@@ -8,7 +8,9 @@ import numpy as np
 from .. import equations as eq
 from .._checks import as_response, column_names, in_order
 from .._estimator import Estimator
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from ..numerics import rearranged
 from ..preprocessing.moments import moments
 from .preprocessed import Preprocessed
 
@@ -43,7 +45,7 @@ class Regression(Estimator):
         Y = self._check_target(in_order(y, getattr(self, "response_names_", None)), len(Y_hat)).reshape(len(Y_hat), -1)
         if Y.shape != Y_hat.shape:
             raise ValueError(f"y has {Y.shape[1]} responses, but the model predicts {Y_hat.shape[1]}. Give the same.")
-        return float(eq.r_squared(Y, Y_hat).mean())
+        return float(beyond.r_squared(Y, Y_hat).mean())
 
     def _check_target(self, y: Any, M: int) -> Matrix:
         y = as_response(y, M)
@@ -124,7 +126,9 @@ class LatentRegression(Preprocessed, Regression):
         return eq.explicit_prediction(self._scores(X), self.score_coefficients_, self.y_mean_)
 
     def _predict_each(self, X: Matrix) -> Matrix:
-        return eq.nested_predictions(self._scores(X), self.score_products_, self.score_coefficients_, self.y_mean_)
+        return rearranged.nested_predictions(
+            self._scores(X), self.score_products_, self.score_coefficients_, self.y_mean_
+        )
 
 
 class LinearRegression(LatentRegression):

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import equations as eq
 from .._checks import ROUNDING, check_between, check_choice
 from .._display import Displayed, Summary
 from .._estimator import Estimator
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
 from ..validation.splits import group_numbers
@@ -84,8 +84,8 @@ class Monitor(Estimator):
         M, h = len(X), pca.n_components_
         if h > M - 2:
             raise ValueError(f"{h} components fit {M} rows exactly, so no limit can be set. Lower `n_components`.")
-        self.t2_limit_ = eq.new_row_t2_limit(M, h, quantiles.f(confidence, h, M - h))
-        self.t2_calibration_limit_ = eq.calibration_t2_limit(M, quantiles.beta(confidence, h / 2, (M - h - 1) / 2))
+        self.t2_limit_ = beyond.new_row_t2_limit(M, h, quantiles.f(confidence, h, M - h))
+        self.t2_calibration_limit_ = beyond.calibration_t2_limit(M, quantiles.beta(confidence, h / 2, (M - h - 1) / 2))
         if self.q_method == "cross-validated":
             limits = [q_limits.from_sample(Q, confidence) for Q in (q_limits.held_out_q(pca, X, groups), pca.q(X))]
         else:

@@ -3,8 +3,10 @@
 import numpy as np
 
 from .. import equations as eq
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
+from ..numerics import rearranged
 from ..validation.resampling import log_rank_loss, refit
 from ..validation.splits import make_folds, repeated_rows
 from . import quantiles
@@ -27,7 +29,7 @@ def from_sample(Q: Vector, confidence: float) -> float:
     """The limit for further values like these."""
     if np.ptp(Q) <= 1e-3 * Q.max():
         return float(Q.max())
-    g, dof = eq.matched_chi_squared(1.0, float(np.var(Q / Q.mean(), ddof=1)))
+    g, dof = beyond.matched_chi_squared(1.0, float(np.var(Q / Q.mean(), ddof=1)))
     # Enough rows need no distribution. Nor does any chi-squared fit with dof < 1: that comes from a few wild rows.
     if len(Q) * (1 - confidence) >= 20 or dof < 1:
         return float(np.quantile(Q, confidence, method="weibull"))
@@ -35,13 +37,13 @@ def from_sample(Q: Vector, confidence: float) -> float:
 
 
 def box(theta: Vector, confidence: float) -> float:
-    g, dof = eq.matched_chi_squared(theta[0], 2 * theta[1])
+    g, dof = beyond.matched_chi_squared(theta[0], 2 * theta[1])
     return float(g * quantiles.chi_squared(confidence, dof))
 
 
 def jackson_mudholkar(theta: Vector, confidence: float) -> float:
     with np.errstate(invalid="ignore"):
-        limit = eq.jackson_mudholkar_limit(theta, quantiles.normal(confidence))
+        limit = beyond.jackson_mudholkar_limit(theta, quantiles.normal(confidence))
     if not np.isfinite(limit):
         raise ValueError('The Jackson-Mudholkar formula has no value for these residuals. Use `q_method="box"`.')
     return limit
@@ -53,5 +55,5 @@ def from_eigenvalues(method: str, pca: PCA, X: Matrix, confidence: float) -> flo
     total = float(eq.variances(E).sum())
     if total == 0:
         return 0.0
-    C = eq.smaller_product(E) / total
-    return total * (box if method == "box" else jackson_mudholkar)(eq.power_sums(C), confidence)
+    C = rearranged.smaller_product(E) / total
+    return total * (box if method == "box" else jackson_mudholkar)(beyond.power_sums(C), confidence)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from .. import equations as eq
 from .._checks import check_components
+from ..equations import beyond
 from ..models.coordinates import PrincipalCoordinates
 from ..models.pca import PCA
 from .arguments import require
@@ -61,11 +61,11 @@ def loadings(
     if not chosen:
         raise ValueError("`components` is empty. List at least one, such as [1].")
     chosen = list(dict.fromkeys(chosen))
-    P = eq.unwhiten(pca.loadings_, pca.eigenvalues_) if weighted else pca.loadings_
+    P = beyond.unwhiten(pca.loadings_, pca.eigenvalues_) if weighted else pca.loadings_
     variables, ax, bands = variables_of(pca, axis, len(P)), styled(ax), None
     if ensemble:
         if weighted:
-            ensemble = replace(ensemble, loadings=eq.unwhiten(ensemble.loadings, ensemble.eigenvalues[:, None]))
+            ensemble = replace(ensemble, loadings=beyond.unwhiten(ensemble.loadings, ensemble.eigenvalues[:, None]))
         bands = ensemble.loading_interval(confidence).transpose(2, 0, 1)[np.subtract(chosen, 1)]
         note(ax, f"With {100 * confidence:g}% bootstrap intervals")
     series = {component_label(pca, a): P[:, a - 1] for a in chosen}

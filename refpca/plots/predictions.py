@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from .. import equations as eq
+from ..equations import beyond
 from ..models.regression import LinearRegression
 from .arguments import column, held_out, index, require
 from .marks import Marks
@@ -23,7 +23,7 @@ def predicted(
     y_hat, is_test = column(predicted, len(y), "predicted", numbers=True), held_out(test, len(y))
     ax = styled(ax, *(f"{kind} {plain(label or '')}".strip() for kind in ("Measured", "Predicted")))
     parts = {"training ": ~is_test, "test ": is_test} if is_test.any() else {"": ~is_test}
-    note(ax, "RMSE: " + ", ".join(f"{k}{eq.rmse(y[m], y_hat[m]):.3g}" for k, m in parts.items() if m.any()))
+    note(ax, "RMSE: " + ", ".join(f"{k}{beyond.rmse(y[m], y_hat[m]):.3g}" for k, m in parts.items() if m.any()))
     marks = Marks(ax, len(y), None, None, test)
     ends = [min(y.min(), y_hat.min()), max(y.max(), y_hat.max())]
     ax.plot(ends, ends, color=GREY, linewidth=1)

@@ -10,7 +10,9 @@ import numpy as np
 from .. import equations as eq
 from .._blocks import BLOCK_CELLS, map_rows, multiplies_in_place, row_blocks, slices
 from .._checks import ROUNDING
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from ..numerics import rearranged
 from .moments import rows_per_product
 
 
@@ -38,7 +40,7 @@ class Centred:
             return eq.project(self.rows(), V)
         W = V if (self.divisor == 1).all() else (V.T / self.divisor).T
         if self._foldable:
-            return eq.folded_projection(self.X, self.origin, W)
+            return rearranged.folded_projection(self.X, self.origin, W)
         return map_rows(lambda block: eq.project(eq.center(block, self.origin), W), self.X)
 
     @property
@@ -62,7 +64,7 @@ class _Transposed:
         product = np.zeros((X.shape[1], *U.shape[1:]))
         for n in slices(len(product), U[0].size, at_least=1024):
             if self.of._foldable:
-                product[n] = eq.folded_transpose(X[:, n], origin[n], U)
+                product[n] = rearranged.folded_transpose(X[:, n], origin[n], U)
             else:
                 for rows, block in row_blocks(X[:, n], max(64, 2 * U[0].size)):
                     product[n] += eq.center(block, origin[n]).T @ U[rows]
@@ -100,25 +102,25 @@ class Calibration(Centred):
     @cached_property
     def covariance(self) -> Matrix:
         if self.raw_covariance is not None:
-            return eq.scaled_covariance(self.raw_covariance, self.divisor)
+            return rearranged.scaled_covariance(self.raw_covariance, self.divisor)
         M, N = self.X.shape
         if self.unshifted:
-            C = eq.recentred_covariance(eq.covariance_matrix(self.X), self.origin, M)
-            return eq.scaled_covariance(C, self.divisor)
+            C = beyond.recentred_covariance(eq.covariance_matrix(self.X), self.origin, M)
+            return rearranged.scaled_covariance(C, self.divisor)
         C = np.zeros((N, N))
         for block in self.blocks(rows_per_product(N)):
-            C += eq.block_share(eq.covariance_matrix(block), len(block), M)
+            C += rearranged.block_share(eq.covariance_matrix(block), len(block), M)
         return C
 
     @cached_property
     def gram(self) -> Matrix:
         M, N = self.X.shape
         if self.unshifted and (self.divisor == 1).all():
-            G = eq.gram_matrix(self.X)
-            return eq.center_kernel(G, eq.column_means(G))
+            G = beyond.gram_matrix(self.X)
+            return beyond.center_kernel(G, eq.column_means(G))
         G = np.zeros((M, M))
         for n in slices(N, M, rows_per_product(M)):
-            G += eq.gram_matrix(eq.rescale(np.asarray(self.X[:, n], dtype=float), self.origin[n], self.divisor[n]))
+            G += beyond.gram_matrix(eq.rescale(np.asarray(self.X[:, n], dtype=float), self.origin[n], self.divisor[n]))
         return G
 
     @property

@@ -10,6 +10,7 @@ from .. import equations as eq
 from .._checks import RankError, as_matrix, check_between, column_names, is_whole, refuse_bad_cells
 from .._estimator import log
 from .._names import default_names, find_columns
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from .moments import Moments, extremes, moments
 from .scale_types import calibrate_scale, scale_type
@@ -51,7 +52,7 @@ class Rescaling(ColumnStep):
         return eq.rescale(X, self.origin_, self.divisor_)
 
     def _invert(self, Z: Matrix) -> Matrix:
-        return eq.unscale(Z, self.origin_, self.divisor_)
+        return beyond.unscale(Z, self.origin_, self.divisor_)
 
     def _pull_back(self, W: Matrix) -> Matrix:
         return W / self.divisor_[:, None]

@@ -8,7 +8,9 @@ import numpy as np
 from .. import equations as eq
 from .._blocks import BLOCK_CELLS, multiplies_in_place, row_blocks
 from .._checks import ROUNDING, Names, refuse_bad_cells, refuse_empty_rows
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from ..numerics import rearranged
 
 
 class Moments(NamedTuple):
@@ -75,9 +77,9 @@ def _one_pass(X: Matrix, with_covariance: bool, unit: Vector | None = None) -> M
     for _, block in row_blocks(X, fewest_rows):
         D = block if unshifted else eq.center(block if unit is None else block / unit, shift)
         miss += eq.column_means(D) * (len(D) / M)
-        spread += second_moment(D) if len(D) == M else eq.block_share(second_moment(D), len(D), M)
-    sd = np.sqrt(eq.recentred_variances(spread.diagonal() if with_covariance else spread, miss, M))
-    C = eq.recentred_covariance(spread, miss, M) if with_covariance else None
+        spread += second_moment(D) if len(D) == M else rearranged.block_share(second_moment(D), len(D), M)
+    sd = np.sqrt(rearranged.recentred_variances(spread.diagonal() if with_covariance else spread, miss, M))
+    C = beyond.recentred_covariance(spread, miss, M) if with_covariance else None
     return Moments(miss if unshifted else shift + miss, sd, C, None, unshifted)
 
 
@@ -90,7 +92,7 @@ def _over_observed_cells(X: Matrix) -> Moments:
     refuse_empty_rows(observed)
     counts = observed.sum(axis=0)  # a resample may leave a column empty, which then counts as constant
     filled = moments(np.where(observed, X, np.nansum(X, axis=0, dtype=float) / np.maximum(counts, 1)))
-    return Moments(filled.mean, eq.observed_standard_deviations(filled.sd, counts, len(X)), None, observed)
+    return Moments(filled.mean, beyond.observed_standard_deviations(filled.sd, counts, len(X)), None, observed)
 
 
 def extremes(X: Matrix) -> Matrix:

@@ -9,6 +9,7 @@ from .. import equations as eq
 from .._blocks import map_rows
 from .._checks import ROUNDING, check_between, check_whole, refuse_bad_cells
 from .._estimator import matched_rows
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from .moments import power_of_two
 from .step import Chain, Step
@@ -49,7 +50,7 @@ class SNV(RowScaling):
     """Standard normal variate: give each row mean 0 and variance 1, which undoes its own offset and gain."""
 
     def _scaled(self, X: Matrix) -> Matrix:
-        return eq.standard_normal_variate(X)
+        return beyond.standard_normal_variate(X)
 
     def _extent(self, low: Vector, high: Vector) -> Vector:
         return high - low
@@ -60,7 +61,7 @@ class UnitLength(RowScaling):
     """Give each row length 1, which undoes its own gain."""
 
     def _scaled(self, X: Matrix) -> Matrix:
-        return eq.unit_length(X)
+        return beyond.unit_length(X)
 
     def _extent(self, low: Vector, high: Vector) -> Vector:
         return np.maximum(high, -low)
@@ -88,13 +89,13 @@ class SavitzkyGolay(Step):
             raise ValueError(f"`order` is {order}. It must be from `derivative` ({derivative}) to {window - 1}.")
         spacing = check_between(self.spacing, "spacing", high=np.inf)
         self._check_rows(X)
-        self.weights_ = eq.savitzky_golay_weights(window, order, derivative) / spacing**derivative
+        self.weights_ = beyond.savitzky_golay_weights(window, order, derivative) / spacing**derivative
 
     def _apply(self, X: Matrix) -> Matrix:
-        return eq.moving_filter(X, self.weights_)
+        return beyond.moving_filter(X, self.weights_)
 
     def _pull_back(self, W: Matrix) -> Matrix:
-        return np.column_stack([eq.transposed_filter(w, self.weights_) for w in W.T])
+        return np.column_stack([beyond.transposed_filter(w, self.weights_) for w in W.T])
 
 
 @dataclass(eq=False, repr=False)
@@ -122,11 +123,11 @@ class ProjectOut(Step):
     def _fit(self, X: Matrix, y: None) -> None:
         self._check_rows(X)
         h, blanks = check_whole(self.n_components, "n_components"), self._blank_rows(self.header_.names, X.shape[1])
-        lam, P = eq.svd_eigenpairs(blanks / power_of_two(np.abs(blanks).max()), M=2)
+        lam, P = beyond.svd_eigenpairs(blanks / power_of_two(np.abs(blanks).max()), M=2)
         rank = int((lam > ROUNDING**2 * max(blanks.shape) * lam[0]).sum())
         if h > rank:
             raise ValueError(f"ProjectOut was asked for {h} shapes, but `blanks` has rank {rank}. Give more blanks.")
-        self.shapes_ = P[:, :h] * eq.conventional_signs(P[:, :h])
+        self.shapes_ = P[:, :h] * beyond.conventional_signs(P[:, :h])
 
     def _apply(self, X: Matrix) -> Matrix:
         return eq.project_out(X, self.shapes_)

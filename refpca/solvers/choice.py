@@ -9,6 +9,7 @@ import numpy as np
 from .. import equations as eq
 from .._checks import check_choice, is_whole, too_many_components
 from .._limits import MAX_DECOMPOSED, check_side
+from ..equations import beyond
 from ..preprocessing.centred import Calibration
 from . import direct
 from .components import Components, OffsetMatters, Wanted
@@ -72,7 +73,7 @@ def decompose(data: Calibration, route: Route, wanted: Wanted) -> Components:
     if len(lam) < (fewest := wanted if isinstance(wanted, int) else 1):
         raise too_many_components(fewest, len(lam))
     P[data.masked] = 0
-    P *= eq.conventional_signs(P)
+    P *= beyond.conventional_signs(P)
     shares = eq.variance_shares(lam, data.total_variance) if shares is None else shares
     return Components(in_data_units(lam, data), P, solver, shares)
 

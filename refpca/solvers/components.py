@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import equations as eq
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.centred import Calibration
 
@@ -44,7 +45,7 @@ def trusted_components(lam: Vector, V: Matrix, wanted: Wanted, data: Calibration
         return None
     lam, V = lam[:h], np.ascontiguousarray(V[:, :h])
     from_gram = solver == "gram" or (solver != "covariance" and not data.is_tall)
-    P = eq.gram_loadings(data, V, lam) if from_gram else V  # type: ignore[arg-type]
+    P = beyond.gram_loadings(data, V, lam) if from_gram else V  # type: ignore[arg-type]
     if data.unshifted and (lam < 100 * TRUSTED * data.offset_variance(P)).any():
         raise OffsetMatters
     return Components(lam, P, solver) if not np.count_nonzero(lam <= data.noise_floor(P)) else None

@@ -3,6 +3,8 @@
 import numpy as np
 
 from .. import equations as eq
+from ..equations import beyond
+from ..numerics import rearranged
 from ..preprocessing.centred import Calibration
 from .components import Components, Wanted, count_wanted, trusted_components
 
@@ -23,12 +25,12 @@ def svd(data: Calibration, wanted: Wanted) -> Components:
     if data.is_tall:
         A = np.empty((0, N))
         for block in data.blocks(8 * N):
-            A = eq.triangular_factor(A, block)
+            A = rearranged.triangular_factor(A, block)
     else:
         A = data.rows()
     largest_first = np.argsort(-eq.variances(A)) if len(A) > 1 else np.arange(N)  # keeps the small columns' digits
     A = A[:, largest_first]
-    lam, P = eq.svd_eigenpairs(A, M)
+    lam, P = beyond.svd_eigenpairs(A, M)
     del A
     P = P[np.argsort(largest_first)]
     real = np.flatnonzero(lam > data.noise_floor(P))

@@ -8,6 +8,7 @@ import numpy as np
 from .. import equations as eq
 from .._limits import MAX_DECOMPOSED
 from ..equations.notation import Matrix, Vector
+from ..numerics import rearranged
 from ..preprocessing.centred import Calibration
 from .components import Components, Wanted, count_wanted, trusted_components
 
@@ -62,7 +63,7 @@ def _multiplier(data: Any, h: int, b: int) -> Callable[[Matrix], Matrix]:
         patience -= 1
         if patience < 0 and n <= MAX_DECOMPOSED:
             return data.smaller_product @ V
-        return eq.covariance_times(data, V) if data.is_tall else eq.gram_times(data, V)
+        return rearranged.covariance_times(data, V) if data.is_tall else rearranged.gram_times(data, V)
 
     return times
 
@@ -99,7 +100,7 @@ def _next_block(directions: Matrix, V: Matrix) -> Matrix:
     overlap = V.T @ Q
     if np.abs(overlap).max() < 1e-9:  # taking it out changes their lengths by its square, which is nothing
         return Q - V @ overlap
-    return np.linalg.qr(eq.undeflated_score(Q, V))[0]
+    return np.linalg.qr(rearranged.undeflated_score(Q, V))[0]
 
 
 def _converged(lam: Vector, residuals: Vector) -> bool:

@@ -7,7 +7,9 @@ import numpy as np
 
 from .. import equations as eq
 from .._checks import ROUNDING, check_whole, too_many_components
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from ..numerics import rearranged
 from ..preprocessing.moments import power_of_two
 
 
@@ -32,10 +34,10 @@ def pls_components(
 
     def found_from(F: Matrix, S: Matrix, a: int) -> bool:
         """Put the next weight and score in column a, unless they are only rounding error."""
-        w = eq.undeflated_score(weight(F, S), W[:, :a])  # orthogonal already, but for rounding
+        w = rearranged.undeflated_score(weight(F, S), W[:, :a])  # orthogonal already, but for rounding
         w_length = np.sqrt(w @ w)
         W[:, a] = w / w_length
-        t = eq.undeflated_score(eq.project(A, W[:, a]), T[:, :a])
+        t = rearranged.undeflated_score(eq.project(A, W[:, a]), T[:, :a])
         t_length = np.sqrt(t @ t)
         T[:, a] = t / t_length
         return bool(w_length > ROUNDING and t_length > noise(W[:, a]))
@@ -50,7 +52,7 @@ def pls_components(
             if not (found_from(F, S, a) or found_from(other := _any_response(T[:, :a]), A.T @ other, a)):
                 W, T, P = W[:, :a], T[:, :a], P[:, :a]
                 break
-            P[:, a], q = eq.pls_loading(A, T[:, a]), eq.pls_loading(F, T[:, a])
+            P[:, a], q = beyond.pls_loading(A, T[:, a]), beyond.pls_loading(F, T[:, a])
             F, S = eq.deflate(F, T[:, a], q), eq.deflate(S, P[:, a], q)
     if T.shape[1] < (wanted or 1):
         raise too_many_components(wanted or 1, T.shape[1])
@@ -59,4 +61,4 @@ def pls_components(
 
 def _any_response(T: Matrix) -> Matrix:
     f = np.random.default_rng(T.shape[1]).standard_normal((len(T), 1))
-    return eq.undeflated_score(f - f.mean(), T)
+    return rearranged.undeflated_score(f - f.mean(), T)

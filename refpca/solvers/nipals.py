@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import equations as eq
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from ..numerics import rearranged
 from ..preprocessing.centred import Calibration
 from .components import TRUSTED, Components, Wanted, count_wanted, trusted_components
 
@@ -35,11 +37,11 @@ def nipals(data: Calibration, wanted: Wanted) -> Components | None:
         if np.trace(C) < TRUSTED * lam[:1].sum():
             return None
         v = _dominant_eigenvector(C, mix if data.is_tall else data @ mix)
-        lam = np.append(lam, eq.variance_along(C, v))
+        lam = np.append(lam, beyond.variance_along(C, v))
         vectors.append(v)
         if len(lam) >= count_wanted(lam, wanted, data):
             break
-        C = eq.deflate_covariance(C, v)
+        C = rearranged.deflate_covariance(C, v)
     order = np.argsort(-lam, kind="stable")  # tied eigenvalues may differ in the last digit
     return trusted_components(lam[order], np.transpose(vectors)[:, order], wanted, data, "nipals")
 
@@ -54,10 +56,10 @@ def _dominant_eigenvector(C: Matrix, v: Vector) -> Vector:
     """Close eigenvalues need millions of steps, so the stride doubles whenever as much work has gone into steps."""
     for _ in range(80):
         for _ in range(8 + len(C) // 8):
-            v, last = eq.power_step(C, v), v
+            v, last = rearranged.power_step(C, v), v
         if np.linalg.norm(v - last) < 1e-13:
             break
-        C = eq.doubled_stride(C)
+        C = rearranged.doubled_stride(C)
     return v  # after 2**80 steps, eigenvalues that are still not apart are equal
 
 
@@ -89,7 +91,7 @@ def _one_component(E: Matrix, observed: Matrix | None, mix: Vector, a: int) -> I
             t, p = eq.nipals_step(E, t)
     for i in range(1, MAX_ITERATIONS + 1):
         last_p, last_change = p, change
-        t, p = eq.nipals_step(E, t) if observed is None else eq.nipals_step_with_missing(E, observed, t)
+        t, p = eq.nipals_step(E, t) if observed is None else beyond.nipals_step_with_missing(E, observed, t)
         change = float(np.linalg.norm(p - last_p))
         # The changes shrink geometrically, so those to come add up to change / (1 - rate).
         converged = change < 1e-14 or (i > 1 and change < TOLERANCE * (1 - change / last_change))
@@ -110,7 +112,7 @@ def _with_missing_cells(data: Calibration, wanted: Wanted) -> Components:
     E, observed = _observed_part(data)
     assert observed is not None
     lam, P = np.array([state.eigenvalue for state in found]), np.transpose([state.p for state in found])
-    explained = eq.observed_sums_of_squares(np.transpose([state.t for state in found]), observed, P)
+    explained = beyond.observed_sums_of_squares(np.transpose([state.t for state in found]), observed, P)
     return Components(lam, P, "nipals", eq.variance_shares(explained, float(np.vdot(E, E))))
 
 
@@ -119,6 +121,6 @@ def scores_with_missing_cells(Xc: Matrix, P: Matrix) -> Matrix:
     observed = (~np.isnan(Xc)).astype(float)
     E, T = np.nan_to_num(Xc), np.empty((len(Xc), P.shape[1]))
     for a, p in enumerate(P.T):
-        T[:, a] = eq.observed_slopes(E, observed, p)
+        T[:, a] = beyond.observed_slopes(E, observed, p)
         E = eq.deflate(E, T[:, a], p) * observed
     return T

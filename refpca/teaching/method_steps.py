@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import equations as eq
 from .._checks import as_response, column_names
+from ..equations import beyond
 from ..io.table import counted
 from ..models.pcr import PCR
 from .document import Block
@@ -28,7 +29,7 @@ def nipals(e: Example) -> list[Step]:
             "The iteration",
             [
                 "E starts as Xc, and t as a fixed mix of its columns. Repeat until p stops changing:",
-                formula_of(eq.nipals_step_with_missing if e.model.n_missing_ else eq.nipals_step),
+                formula_of(beyond.nipals_step_with_missing if e.model.n_missing_ else eq.nipals_step),
                 formula_of(eq.score_variance),
                 "Then take the component out, and start again for the next:",
                 formula_of(eq.deflate),
@@ -65,7 +66,7 @@ def regression(e: Example, pcr: PCR, y: Any) -> list[Step]:
     names = ["y"] if np.ndim(y) == 1 else column_names(y) or [f"y{k + 1}" for k in range(K)]
     responses = axis(K, names)
     k, a, n = responses.shown, e.kept.shown, e.variables.shown
-    spread = eq.rmse(Y, pcr.y_mean_)[k]
+    spread = beyond.rmse(Y, pcr.y_mean_)[k]
     b, w, coef = pcr.score_coefficients_, pcr.scaled_coef_, pcr.coef_.reshape(-1, K)
 
     def per_response(title: str, label: str, values: Any, size: Any) -> Grid:
@@ -86,7 +87,7 @@ def regression(e: Example, pcr: PCR, y: Any) -> list[Step]:
         implicit.append(weights("Coefficients in the units of X, which are w / s", coef, e.variables, n))
     implicit.append(per_response("Intercept, in the units of X", "intercept", pcr.intercept_, spread))
     Y_hat = eq.explicit_prediction(e.T, b, pcr.y_mean_)
-    error = eq.rmse(Y, pcr.predict(e.X).reshape(Y.shape))
+    error = beyond.rmse(Y, pcr.predict(e.X).reshape(Y.shape))
     fitted: list[Block] = [
         formula_of(eq.explicit_prediction),
         Grid(
@@ -96,7 +97,7 @@ def regression(e: Example, pcr: PCR, y: Any) -> list[Step]:
             named(responses.labels[0], "predicted"),
             spread[0],
         ),
-        formula_of(eq.rmse),
+        formula_of(beyond.rmse),
         per_response("Error on these training samples", "RMSE", error, np.maximum(error[k], 1e-4 * spread)),
     ]
     return [("Explicit regression", explicit), ("Implicit regression", implicit), ("Predictions", fitted)]

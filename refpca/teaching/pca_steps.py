@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import equations as eq
 from .._names import component_names
+from ..equations import beyond
 from ..equations.notation import Matrix
 from ..io.table import counted
 from ..models.pca import PCA
@@ -123,16 +124,16 @@ class Example:
         a = self.kept.shown
         grid = self.by_sample("Scores T", self.T[:, a], np.sqrt(self.model.eigenvalues_[a]), "Final data", self.kept)
         words = ["In the slides' words, final data = row feature vector × row data adjust."] * (self.layout == "slides")
-        formula = formula_of(eq.observed_slopes if self.model.n_missing_ else eq.project)
+        formula = formula_of(beyond.observed_slopes if self.model.n_missing_ else eq.project)
         return "Scores", [formula, *words, grid]
 
     def reconstruction(self) -> list[Step]:
         n = self.variables.shown
-        X_hat = eq.unscale(eq.reconstruct(self.T, self.P[n], 0.0), self.mean, self.model.scale_[n])
+        X_hat = beyond.unscale(eq.reconstruct(self.T, self.P[n], 0.0), self.mean, self.model.scale_[n])
         rebuilt: list[Block] = [formula_of(eq.reconstruct)]
         if self.is_scaled:
             rebuilt += ["That is done in scaled units, without a mean. Then the scaling is undone:"]
-            rebuilt += [formula_of(eq.unscale)]
+            rebuilt += [formula_of(beyond.unscale)]
         rebuilt.append(self.by_sample("Reconstruction", X_hat, self.spread, "Reconstruction"))
         return [("Reconstruction", rebuilt), ("Error of the reconstruction", [formula_of(eq.residuals), *self.error()])]
 

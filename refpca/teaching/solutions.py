@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import equations as eq
 from .._limits import check_side
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
 from ..preprocessing.moments import moments
@@ -82,7 +83,7 @@ class Solution:
 
     @property
     def reconstruction(self) -> Matrix:
-        return eq.unscale(eq.reconstruct(self.scores, self.feature_vector, 0.0), self.origin, self.divisor)
+        return beyond.unscale(eq.reconstruct(self.scores, self.feature_vector, 0.0), self.origin, self.divisor)
 
     @property
     def residuals(self) -> Matrix:
@@ -90,7 +91,7 @@ class Solution:
 
     @property
     def error(self) -> Vector:
-        return eq.q_statistic(self.residuals).sum(keepdims=True)
+        return beyond.q_statistic(self.residuals).sum(keepdims=True)
 
     @property
     def y_mean(self) -> Any:
@@ -157,7 +158,7 @@ class _ProductOfRows(Solution):
     @property
     def covariance(self) -> Matrix:
         check_side(self.M, MAX_COVARIANCE, "The product of the rows", "")
-        return eq.gram_matrix(self.scaled)
+        return beyond.gram_matrix(self.scaled)
 
 
 class _Ascending(Solution):
@@ -224,7 +225,7 @@ def mistaken(right: Solution) -> Iterator[tuple[str, Solution]]:
         yield name, variant(*given)
     N, rank = right.eigenvectors.shape
     if rank == N:
-        numpy_signs = eq.conventional_signs(eq.eigenpairs(right.covariance)[1]) if N <= MAX_COVARIANCE else 1
+        numpy_signs = beyond.conventional_signs(eq.eigenpairs(right.covariance)[1]) if N <= MAX_COVARIANCE else 1
         for signs in product([1, -1], repeat=N) if N <= 6 else [1, numpy_signs]:
             as_rows = _ReadAsRows(*given)
             as_rows.signs = signs

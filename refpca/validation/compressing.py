@@ -9,6 +9,7 @@ from .. import equations as eq
 from .._blocks import slices
 from .._checks import refuse_bad_cells
 from .._display import Displayed, Summary
+from ..equations import beyond
 from ..equations.notation import Vector
 from ..models.pca import PCA
 
@@ -46,5 +47,5 @@ def compression(pca: PCA, X: Any) -> Compression:
             E = eq.deflate(E, T[block, a], shape)
             squares[a] += np.vdot(E, E)
     h, (M, N) = np.arange(1, len(shapes) + 1), original.shape
-    stored = eq.stored_numbers(M, N, h)
+    stored = beyond.stored_numbers(M, N, h)
     return Compression(h, stored, M * N, np.sqrt(squares / (M * N)), pca.reconstruction_units_)

@@ -9,8 +9,10 @@ from .. import equations as eq
 from .._checks import check_between, check_whole
 from .._display import Displayed, Summary
 from .._estimator import Progress
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
+from ..numerics import rearranged
 from ..solvers.components import count_reaching
 from .resampling import fit_at_most, full_fit, with_progress
 from .splits import make_folds
@@ -77,7 +79,7 @@ def count_components(
     )
     thresholds = {
         "Kaiser": np.full(len(lam), total / N),
-        "broken stick": total * eq.broken_stick(min(N, len(X) - pca.center))[: len(lam)],
+        "broken stick": total * beyond.broken_stick(min(N, len(X) - pca.center))[: len(lam)],
         "parallel analysis": _shuffled_eigenvalues(pca, X, random_state, progress),
     }
     kaiser, stick, parallel = (int(np.cumprod(lam > limit * (1 + 1e-12)).sum()) for limit in thresholds.values())
@@ -91,7 +93,7 @@ def _shuffled_eigenvalues(pca: PCA, X: Matrix, random_state: int, progress: Prog
     largest = np.zeros(pca.n_components_)
     for _ in with_progress(range(SHUFFLES), progress):
         Xc = random.permuted(columns, axis=1, out=columns).T
-        largest = np.maximum(largest, np.linalg.eigvalsh(eq.smaller_product(Xc))[::-1][: len(largest)])
+        largest = np.maximum(largest, np.linalg.eigvalsh(rearranged.smaller_product(Xc))[::-1][: len(largest)])
     return largest
 
 
@@ -110,6 +112,8 @@ def _cross_validated_error(pca: PCA, X: Matrix, most: int, splits: Any) -> Vecto
                 E, leverage = eq.deflate(E, eq.project(E, p), p), leverage + p**2
             # With a leverage of 1, the other cells say nothing about this one.
             squares[a] += (
-                eq.q_statistic(eq.left_out_residuals(E, leverage)).sum() if leverage.max() < 1 - 1e-9 else np.inf
+                beyond.q_statistic(beyond.left_out_residuals(E, leverage)).sum()
+                if leverage.max() < 1 - 1e-9
+                else np.inf
             )
     return np.sqrt(squares / max(cells, 1))

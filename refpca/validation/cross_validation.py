@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import equations as eq
 from .._display import Displayed, Summary
 from .._estimator import Progress
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
 from .resampling import full_fit, log_rank_loss, rank_note, refit, with_progress
@@ -111,7 +111,7 @@ def _error(y: Matrix, guess: Any, classes: bool) -> float:
 
 def overall_rmse(y: Matrix, y_hat: Any) -> float:
     """One RMSE for all the responses together."""
-    return float(eq.rmse(y.ravel(), np.broadcast_to(y_hat, y.shape).ravel()))
+    return float(beyond.rmse(y.ravel(), np.broadcast_to(y_hat, y.shape).ravel()))
 
 
 def pooled(errors: Matrix, sizes: Vector, squared: bool = True) -> tuple[Vector, Vector]:

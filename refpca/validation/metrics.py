@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import equations as eq
 from .._checks import as_labels, as_response, check_same_kind, column_names, in_order
 from .._display import Displayed, Summary
 from .._names import label_text
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 
 
@@ -18,7 +18,7 @@ def rmse(measured: Any, predicted: Any) -> Any:
     >>> float(rmse([1, 2, 3, 4], [1, 2, 3, 8]))
     2.0
     """
-    return eq.rmse(*_paired(measured, predicted))
+    return beyond.rmse(*_paired(measured, predicted))
 
 
 def r2(measured: Any, predicted: Any) -> Any:
@@ -26,7 +26,7 @@ def r2(measured: Any, predicted: Any) -> Any:
     y, y_hat = _paired(measured, predicted)
     if not np.ptp(y, axis=0).all():
         raise ValueError("The measured response is constant, so R² is not defined. Use rmse.")
-    return eq.r_squared(y, y_hat)
+    return beyond.r_squared(y, y_hat)
 
 
 def _paired(measured: Any, predicted: Any) -> tuple[Matrix, Matrix]:

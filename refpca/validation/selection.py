@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import equations as eq
 from .._blocks import slices
 from .._checks import check_between, check_choice, refuse_bad_cells
 from .._display import Displayed, Summary
 from .._estimator import Progress
 from .._names import listing
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pls import PLS
 from ..models.regression import LinearRegression, Regression
@@ -34,10 +34,10 @@ def sensitivity(model: Any, X: Any) -> Vector:
     rows = model.new_rows(X)
     found, N = moments(rows, model.header_.names, allow_missing=model.takes_missing), rows.shape[1]
     if isinstance(model, LinearRegression) and not model.preprocessor_.chain.last_without("linear"):
-        change = eq.linear_sensitivity(model.coef_.reshape(N, -1), found.sd)
+        change = beyond.linear_sensitivity(model.coef_.reshape(N, -1), found.sd)
     else:
         moves = (np.eye(n.stop - n.start, N, n.start) * found.sd for n in slices(N, N))
-        change = np.vstack([eq.sensitivity(model.predict_matrix, found.mean, block) for block in moves])
+        change = np.vstack([beyond.sensitivity(model.predict_matrix, found.mean, block) for block in moves])
     return np.hypot.reduce(change, axis=1, initial=0)
 
 

@@ -2,6 +2,8 @@ import numpy as np
 from hypothesis import given
 
 from refpca import equations as eq
+from refpca.equations import beyond
+from refpca.numerics import rearranged
 from tests.equations.drawn import matrices
 
 
@@ -39,14 +41,14 @@ def test_correlation(d):
 def test_scaled_covariance(d):
     """Scaling C is the same as scaling the data."""
     s = d.random.uniform(0.5, 2, d.N)
-    d.close(eq.scaled_covariance(eq.covariance_matrix(d.Xc), s), eq.covariance_matrix(d.Xc / s))
+    d.close(rearranged.scaled_covariance(eq.covariance_matrix(d.Xc), s), eq.covariance_matrix(d.Xc / s))
 
 
 @given(matrices())
 def test_shifted_blocks(d):
     """Blocks about a shared point, added up and corrected, give C."""
     blocks = np.array_split(d.X, d.M // 2)
-    shifted = sum(eq.block_share(eq.covariance_matrix(block), len(block), d.M) for block in blocks)
+    shifted = sum(rearranged.block_share(eq.covariance_matrix(block), len(block), d.M) for block in blocks)
     d.close(eq.recentred_covariance(shifted, d.mean, d.M), eq.covariance_matrix(d.Xc))
 
 
@@ -54,13 +56,13 @@ def test_shifted_blocks(d):
 def test_products(d):
     """Multiplying through the data equals multiplying by the covariance or Gram matrix."""
     V, U = d.random.uniform(-1, 1, (d.N, 2)), d.random.uniform(-1, 1, (d.M, 2))
-    d.close(eq.covariance_times(d.Xc, V), eq.covariance_matrix(d.Xc) @ V, size=d.lam[0])
-    d.close(eq.gram_times(d.Xc, U), eq.gram_matrix(d.Xc) @ U, size=d.lam[0])
+    d.close(rearranged.covariance_times(d.Xc, V), eq.covariance_matrix(d.Xc) @ V, size=d.lam[0])
+    d.close(rearranged.gram_times(d.Xc, U), beyond.gram_matrix(d.Xc) @ U, size=d.lam[0])
 
 
 @given(matrices())
 def test_smaller_product(d):
     """The smaller of the covariance and Gram matrices has the eigenvalues of C."""
-    product = eq.smaller_product(d.Xc)
+    product = rearranged.smaller_product(d.Xc)
     assert len(product) == min(d.M, d.N)
     d.close(np.linalg.eigvalsh(product)[::-1][: d.rank], d.lam)

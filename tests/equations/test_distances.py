@@ -4,6 +4,7 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 
 from refpca import equations as eq
+from refpca.equations import beyond
 from tests.equations.drawn import matrices
 
 
@@ -33,8 +34,10 @@ def test_contributions_sum(d):
     lam, P = d.lam[: d.h], d.P[:, : d.h]
     T, length = d.new @ P, (d.new**2).sum(axis=1)
     E = eq.residuals(d.new, T, P)
-    d.close(eq.t_squared_contributions(d.new, T, lam, P).sum(axis=1), eq.t_squared(T, lam), size=length.max() / lam[-1])
-    d.close(eq.q_contributions(E).sum(axis=1), eq.q_statistic(E))
+    d.close(
+        beyond.t_squared_contributions(d.new, T, lam, P).sum(axis=1), eq.t_squared(T, lam), size=length.max() / lam[-1]
+    )
+    d.close(beyond.q_contributions(E).sum(axis=1), eq.q_statistic(E))
     d.close(eq.q_statistic(E), length - (T**2).sum(axis=1), size=length.max())
 
 
@@ -52,15 +55,15 @@ def test_t2_limits(d):
     M, h = d.M, d.N
     inside, x = eq.t_squared(d.T, d.lam)[0], d.X[0] - d.X[1:].mean(axis=0)
     outside = x @ np.linalg.solve(np.atleast_2d(np.cov(d.X[1:].T)), x)
-    by_beta = stats.beta.cdf(inside / eq.calibration_t2_limit(M, 1.0), h / 2, (M - h - 1) / 2)
-    by_f = stats.f.cdf(outside / eq.new_row_t2_limit(M - 1, h, 1.0), h, M - 1 - h)
+    by_beta = stats.beta.cdf(inside / beyond.calibration_t2_limit(M, 1.0), h / 2, (M - h - 1) / 2)
+    by_f = stats.f.cdf(outside / beyond.new_row_t2_limit(M - 1, h, 1.0), h, M - 1 - h)
     assert abs(by_beta - by_f) <= np.sqrt(d.tolerance(2))  # with one degree of freedom, the cdf is a square root
 
 
 @given(matrices())
 def test_matched_chi_squared(d):
     """The scaled chi-squared has the given mean and variance."""
-    g, dof = eq.matched_chi_squared(d.lam.sum(), 2 * d.lam @ d.lam)
+    g, dof = beyond.matched_chi_squared(d.lam.sum(), 2 * d.lam @ d.lam)
     d.close(stats.chi2(dof, scale=g).mean(), d.lam.sum())
     d.close(stats.chi2(dof, scale=g).var(), 2 * d.lam @ d.lam)
 
@@ -69,11 +72,11 @@ def test_matched_chi_squared(d):
 def test_jackson_mudholkar(d):
     """For k equal eigenvalues, the limit is Wilson and Hilferty's quantile of a chi-squared."""
     k, lam, z = d.M, d.lam[0], 1.645
-    limit = eq.jackson_mudholkar_limit(k * lam ** np.arange(1, 4), z)
+    limit = beyond.jackson_mudholkar_limit(k * lam ** np.arange(1, 4), z)
     d.close(limit, lam * k * (1 - 2 / (9 * k) + z * np.sqrt(2 / (9 * k))) ** 3)
 
 
 @given(matrices())
 def test_power_sums(d):
     """The traces of the powers of C are the sums of the powers of its eigenvalues."""
-    d.close(eq.power_sums(d.C) / [(d.lam**i).sum() for i in (1, 2, 3)], np.ones(3))
+    d.close(beyond.power_sums(d.C) / [(d.lam**i).sum() for i in (1, 2, 3)], np.ones(3))

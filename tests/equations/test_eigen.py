@@ -2,6 +2,8 @@ import numpy as np
 from hypothesis import given
 
 from refpca import equations as eq
+from refpca.equations import beyond
+from refpca.numerics import rearranged
 from tests.equations.drawn import matrices
 
 
@@ -46,9 +48,9 @@ def test_covariance_form(d):
 @given(matrices())
 def test_gram_form(d):
     """The Gram form gives the same eigenpairs."""
-    lam, U = eq.eigenpairs(eq.gram_matrix(d.Xc))
+    lam, U = eq.eigenpairs(beyond.gram_matrix(d.Xc))
     d.close(lam[: d.rank] / d.lam, np.ones(d.rank), power=2)
-    d.same_directions(eq.gram_loadings(d.Xc, U[:, : d.rank], lam[: d.rank]), d.P, power=2)
+    d.same_directions(beyond.gram_loadings(d.Xc, U[:, : d.rank], lam[: d.rank]), d.P, power=2)
 
 
 @given(matrices(worst=1e8))
@@ -56,9 +58,9 @@ def test_svd_form(d):
     """The SVD form gives the same eigenpairs, also from a triangular factor, and loses half as many digits."""
     R = np.empty((0, d.N))
     for block in np.array_split(d.Xc, 3):
-        R = eq.triangular_factor(R, block)
+        R = rearranged.triangular_factor(R, block)
     for A in (d.Xc, R):
-        lam, P = eq.svd_eigenpairs(A, d.M)
+        lam, P = beyond.svd_eigenpairs(A, d.M)
         d.close(lam[: d.rank] / d.lam, np.ones(d.rank), power=1)
         d.same_directions(P[:, : d.rank], d.P, power=1)
 

@@ -4,6 +4,7 @@ from scipy import special, stats
 from sklearn import metrics
 
 from refpca import equations as eq
+from refpca.equations import beyond
 from tests.equations.drawn import matrices
 
 
@@ -12,7 +13,7 @@ def test_rmse_and_r_squared(d):
     """RMSE and R² equal scikit-learn's."""
     guess = d.X + d.random.normal(size=d.X.shape) * d.X.std(axis=0)
     d.close(eq.rmse(d.X, guess), metrics.root_mean_squared_error(d.X, guess, multioutput="raw_values"))
-    d.close(1 - eq.r_squared(d.X, guess), 1 - metrics.r2_score(d.X, guess, multioutput="raw_values"), size=10)
+    d.close(1 - beyond.r_squared(d.X, guess), 1 - metrics.r2_score(d.X, guess, multioutput="raw_values"), size=10)
 
 
 @given(matrices(least_columns=3))
@@ -35,6 +36,6 @@ def test_broken_stick(d):
 def test_discriminant(d):
     """The probabilities are those of Bayes' rule for normal classes with one covariance."""
     means, priors = d.X[:3], np.array([0.2, 0.3, 0.5])
-    W, bias = eq.discriminant(means, d.C, priors)
+    W, bias = beyond.discriminant(means, d.C, priors)
     log_odds = np.log(priors) + np.transpose([stats.multivariate_normal(mean, d.C).logpdf(d.X) for mean in means])
-    d.close(eq.class_probabilities(d.X @ W + bias), special.softmax(log_odds, axis=1), power=4)
+    d.close(beyond.class_probabilities(d.X @ W + bias), special.softmax(log_odds, axis=1), power=4)

@@ -4,6 +4,8 @@ import numpy as np
 from hypothesis import given
 
 from refpca import equations as eq
+from refpca.equations import beyond
+from refpca.numerics import rearranged
 from tests.equations.drawn import matrices
 
 
@@ -67,12 +69,12 @@ def test_deviation_follows_units(d):
 @given(matrices())
 def test_recentred_variances(d):
     """Variances about a nearby point, corrected, are those about the mean."""
-    d.close(eq.recentred_variances(eq.variances(d.X), d.mean, d.M), eq.variances(d.Xc))
+    d.close(rearranged.recentred_variances(eq.variances(d.X), d.mean, d.M), eq.variances(d.Xc))
 
 
 @given(matrices())
 def test_observed_deviations(d):
     """Filling with the mean and correcting gives the standard deviation of the observed cells."""
     padded = np.vstack([d.Xc, np.zeros((4, d.N))])
-    got = eq.observed_standard_deviations(eq.standard_deviations(padded), np.full(d.N, d.M), d.M + 4)
+    got = beyond.observed_standard_deviations(eq.standard_deviations(padded), np.full(d.N, d.M), d.M + 4)
     d.close(got, d.X.std(axis=0, ddof=1))

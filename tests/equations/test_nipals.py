@@ -2,6 +2,8 @@ import numpy as np
 from hypothesis import given
 
 from refpca import equations as eq
+from refpca.equations import beyond
+from refpca.numerics import rearranged
 from tests.equations.drawn import matrices
 
 
@@ -39,15 +41,15 @@ def test_on_the_covariance_matrix(d):
     """Iterating on C gives the same loadings, and a doubled stride gives every second one."""
     t, p = eq.nipals_step(d.Xc, d.y)
     t, second = eq.nipals_step(d.Xc, t)
-    d.close(eq.power_step(d.C, p), second, power=1)
-    d.close(eq.power_step(eq.doubled_stride(d.C), p), eq.nipals_step(d.Xc, t)[1], power=1)
+    d.close(rearranged.power_step(d.C, p), second, power=1)
+    d.close(rearranged.power_step(rearranged.doubled_stride(d.C), p), eq.nipals_step(d.Xc, t)[1], power=1)
 
 
 @given(matrices())
 def test_deflated_covariance(d):
     """Deflating C equals deflating the data."""
     t, p = eq.nipals_step(d.Xc, d.y)
-    d.close(eq.deflate_covariance(d.C, p), eq.covariance_matrix(eq.deflate(d.Xc, t, p)), size=d.lam[0])
+    d.close(rearranged.deflate_covariance(d.C, p), eq.covariance_matrix(eq.deflate(d.Xc, t, p)), size=d.lam[0])
 
 
 @given(matrices())
@@ -63,7 +65,7 @@ def test_observed_slopes(d):
     observed, p = d.random.random(d.X.shape) < 0.7, d.random.uniform(0.5, 1, d.N)
     observed[:, 0] = True
     want = [np.linalg.lstsq(p[seen, None], row[seen], rcond=None)[0][0] for row, seen in zip(d.X, observed)]
-    d.close(eq.observed_slopes(d.X * observed, observed, p), want, size=d.unit)
+    d.close(beyond.observed_slopes(d.X * observed, observed, p), want, size=d.unit)
 
 
 @given(matrices(least_columns=3))
@@ -71,10 +73,10 @@ def test_observed_scores(d):
     """A row that lies in the model gets its own scores back, with a cell missing."""
     P, observed = d.P[:, :1], np.ones(d.X.shape, bool)
     observed[::2, np.abs(P).argmin()] = False
-    d.close(eq.observed_scores(d.T[:, :1] @ P.T * observed, observed, P), d.T[:, :1])
+    d.close(beyond.observed_scores(d.T[:, :1] @ P.T * observed, observed, P), d.T[:, :1])
 
 
 @given(matrices())
 def test_observed_sums_of_squares(d):
     """With every cell observed, a component explains M - 1 times its eigenvalue."""
-    d.close(eq.observed_sums_of_squares(d.T, np.ones(d.X.shape), d.P), (d.M - 1) * d.lam)
+    d.close(beyond.observed_sums_of_squares(d.T, np.ones(d.X.shape), d.P), (d.M - 1) * d.lam)

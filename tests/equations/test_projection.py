@@ -3,6 +3,7 @@ from hypothesis import given
 from scipy.spatial.distance import pdist
 
 from refpca import equations as eq
+from refpca.numerics import rearranged
 from tests.equations.drawn import matrices
 
 
@@ -23,11 +24,11 @@ def test_keeps_distances(d):
 def test_folded(d):
     """Folding the mean and scale into the loadings gives the same scores."""
     s = d.random.uniform(0.5, 2, d.N)
-    d.close(eq.folded_projection(d.X, d.mean, d.P / s[:, None]), eq.project(eq.rescale(d.X, d.mean, s), d.P))
+    d.close(rearranged.folded_projection(d.X, d.mean, d.P / s[:, None]), eq.project(eq.rescale(d.X, d.mean, s), d.P))
 
 
 @given(matrices())
 def test_folded_transpose(d):
     """Subtracting the mean after the product equals centring first."""
     U = d.random.normal(size=(d.M, 2))
-    d.close(eq.folded_transpose(d.X, d.mean, U), d.Xc.T @ U, size=d.unit)
+    d.close(rearranged.folded_transpose(d.X, d.mean, U), d.Xc.T @ U, size=d.unit)

@@ -2,6 +2,7 @@ import numpy as np
 from hypothesis import given
 
 from refpca import equations as eq
+from refpca.numerics import rearranged
 from tests.equations.drawn import matrices
 
 
@@ -52,7 +53,7 @@ def test_pcr_at_full_rank(d):
 def test_nested(d):
     """Each smaller model read off the largest equals its own fit, also with correlated scores."""
     T, Y = d.Xc, d.y[:, None]
-    each = eq.nested_predictions(T, T.T @ T, eq.score_coefficients(T, Y), np.array([7.0]))
+    each = rearranged.nested_predictions(T, T.T @ T, eq.score_coefficients(T, Y), np.array([7.0]))
     d.close(each[d.h - 1], 7 + T[:, : d.h] @ eq.score_coefficients(T[:, : d.h], Y), power=2)
 
 
@@ -83,4 +84,4 @@ def test_similarity_is_a_projection(d):
 def test_unscaled_condition(d):
     """The condition number found through the scaled data is that of the data itself."""
     s = d.random.uniform(0.5, 2, d.N)
-    d.close(eq.unscaled_condition_number(d.lam, d.P, s), np.linalg.cond(d.Xc * s), power=1)
+    d.close(rearranged.unscaled_condition_number(d.lam, d.P, s), np.linalg.cond(d.Xc * s), power=1)

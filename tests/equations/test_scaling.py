@@ -3,6 +3,7 @@ from hypothesis import given
 from scipy.signal import savgol_filter
 
 from refpca import equations as eq
+from refpca.equations import beyond
 from tests.equations.drawn import matrices
 
 
@@ -24,7 +25,7 @@ def test_invertible(d):
     """Scaling new rows by the calibration mean and s, and then unscaling, returns them."""
     s = eq.standard_deviations(d.Xc)
     d.close(eq.rescale(d.X, d.mean, s), eq.autoscale(d.X))
-    d.close(eq.unscale(eq.rescale(d.new, d.mean, s), d.mean, s), d.new, size=np.abs(d.new).max() + d.unit)
+    d.close(beyond.unscale(eq.rescale(d.new, d.mean, s), d.mean, s), d.new, size=np.abs(d.new).max() + d.unit)
 
 
 @given(matrices())
@@ -53,7 +54,7 @@ def test_tsne_bounds(d):
 @given(matrices(least_columns=3))
 def test_rows_are_independent(d):
     """A row's result depends on no other row."""
-    for scaling in (eq.standard_normal_variate, eq.unit_length):
+    for scaling in (beyond.standard_normal_variate, eq.unit_length):
         d.close(scaling(np.vstack([d.new, d.X]))[:1], scaling(d.new[:1]))
 
 
@@ -61,9 +62,11 @@ def test_rows_are_independent(d):
 def test_row_scalings(d):
     """After standard normal variate a row has mean 0 and variance 1; after unit length, length 1."""
     d.close(
-        eq.standard_normal_variate(d.new).mean(axis=1), np.zeros(3), size=np.abs(d.new).max() / d.new.std(axis=1).min()
+        beyond.standard_normal_variate(d.new).mean(axis=1),
+        np.zeros(3),
+        size=np.abs(d.new).max() / d.new.std(axis=1).min(),
     )
-    d.close(eq.standard_normal_variate(d.new).var(axis=1, ddof=1), np.ones(3))
+    d.close(beyond.standard_normal_variate(d.new).var(axis=1, ddof=1), np.ones(3))
     d.close((eq.unit_length(d.new) ** 2).sum(axis=1), np.ones(3))
 
 
@@ -71,7 +74,7 @@ def test_row_scalings(d):
 def test_savitzky_golay(d):
     """Savitzky-Golay smoothing and derivatives equal SciPy's, ends included."""
     for order, derivative in [(0, 0), (2, 0), (2, 1), (3, 2)]:
-        got = eq.moving_filter(d.X, eq.savitzky_golay_weights(5, order, derivative))
+        got = beyond.moving_filter(d.X, beyond.savitzky_golay_weights(5, order, derivative))
         d.close(got, savgol_filter(d.X, 5, order, derivative), size=d.unit)
 
 
@@ -79,4 +82,4 @@ def test_savitzky_golay(d):
 def test_transposed_filter(d):
     """Filtering the rows, then weighting, is weighting by the filter's transpose."""
     H, w = d.random.normal(size=(5, 5)), d.random.normal(size=d.N)
-    d.close(d.X @ eq.transposed_filter(w, H), eq.moving_filter(d.X, H) @ w, size=5 * d.unit)
+    d.close(d.X @ beyond.transposed_filter(w, H), beyond.moving_filter(d.X, H) @ w, size=5 * d.unit)

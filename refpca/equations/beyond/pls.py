@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .eigen import eigenpairs
-from .notation import Matrix, Vector
+from ..eigen import eigenpairs
+from ..notation import Matrix, Vector
 
 
 def response_mix(covariances: Matrix) -> Vector:
@@ -11,7 +11,7 @@ def response_mix(covariances: Matrix) -> Vector:
 
     $$c = \text{first eigenvector of } F^\top E E^\top F$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
     """
     return eigenpairs(covariances)[1][:, 0] if len(covariances) > 1 else np.ones(1)
 
@@ -21,7 +21,7 @@ def pls_weight(E: Matrix, F: Matrix) -> Vector:
 
     $$w = \frac{E^\top F c}{\|E^\top F c\|}$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
 
     >>> pls_weight(np.array([[-3.0, -4.0], [3.0, 4.0]]), F=np.array([[-1.0], [1.0]]))
     array([0.6, 0.8])
@@ -34,7 +34,7 @@ def weight_from_products(S: Matrix) -> Vector:
 
     $$S = E^\top F, \qquad w = \frac{S c}{\|S c\|}, \qquad S \leftarrow S - (t^\top t)\, p q^\top$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression", rearranged.
+    Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
     """
     w = S @ response_mix(S.T @ S)
     return w / np.linalg.norm(w)
@@ -45,7 +45,7 @@ def pls_loading(E: Matrix, t: Vector) -> Vector:
 
     $$p = \frac{E^\top t}{t^\top t}, \qquad q = \frac{F^\top t}{t^\top t}$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
     """
     return E.T @ t / (t @ t)
 
@@ -55,17 +55,6 @@ def undeflated_weights(W: Matrix, P: Matrix) -> Matrix:
 
     $$R = W (P^\top W)^{-1}$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
     """
-    return W @ np.linalg.inv(np.triu(P.T @ W))  # deflation makes the lower triangle zero
-
-
-def undeflated_score(t: Vector, T: Matrix) -> Vector:
-    r"""The score Ew without deflating the data: Xc w less its part along the earlier scores, each of length 1.
-
-    $$E w = (I - T T^\top)\, X_c w$$
-
-    Source: *Principal Component Regression Analysis*, "Beyond Regression", rearranged.
-    """
-    t = t - T @ (T.T @ t)
-    return t - T @ (T.T @ t)  # again, for what rounding left behind
+    return W @ np.linalg.inv(np.triu(P.T @ W))

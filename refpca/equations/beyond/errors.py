@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .notation import Matrix, Vector
+from ..notation import Matrix, Vector
 
 
 def rmse(y: Matrix, y_hat: Matrix) -> Vector:
@@ -10,7 +10,7 @@ def rmse(y: Matrix, y_hat: Matrix) -> Vector:
 
     $$\mathrm{RMSE} = \sqrt{\frac{1}{M} \sum_m (y_m - \hat y_m)^2}$$
 
-    Source: *Principal Component Regression Analysis*, "PCA training and testing".
+    Source: not in the documents.
     """
     return np.hypot.reduce(y - y_hat, axis=0, initial=0) / np.sqrt(len(y))
 
@@ -20,7 +20,7 @@ def r_squared(y: Matrix, y_hat: Matrix) -> Vector:
 
     $$R^2 = 1 - \frac{\sum_m (y_m - \hat y_m)^2}{\sum_m (y_m - \bar y)^2}$$
 
-    Source: *Principal Component Regression Analysis*, "PCA training and testing".
+    Source: not in the documents.
     """
     return 1 - (rmse(y, y_hat) / rmse(y, y.mean(axis=0))) ** 2
 
@@ -30,7 +30,7 @@ def left_out_residuals(E: Matrix, leverage: Vector) -> Matrix:
 
     $$\frac{e_{mn}}{1 - \ell_n}, \qquad \ell_n = \sum_a p_{na}^2$$
 
-    Source: *Principal Component Regression Analysis*, "Practical Tips for PCA", on how many components.
+    Source: not in the documents.
     """
     return E / (1 - leverage)
 
@@ -40,7 +40,7 @@ def broken_stick(pieces: int) -> Vector:
 
     $$b_a = \frac{1}{n} \sum_{i=a}^{n} \frac{1}{i}$$
 
-    Source: *Principal Component Regression Analysis*, "Practical Tips for PCA", on how many components.
+    Source: not in the documents.
 
     >>> broken_stick(2)
     array([0.75, 0.25])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .notation import Matrix, Vector
+from ..notation import Matrix, Vector
 from .pls import response_mix
 
 
@@ -11,7 +11,7 @@ def linear_kernel(A: Matrix, B: Matrix) -> Matrix:
 
     $$k(a, b) = a^\top b$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    Source: not in the documents; *Principal Component Regression Analysis* only names nonlinear PLS.
     """
     return A @ B.T
 
@@ -21,7 +21,7 @@ def polynomial_kernel(A: Matrix, B: Matrix, width: float, degree: int) -> Matrix
 
     $$k(a, b) = \left(1 + \frac{a^\top b}{\sigma^2}\right)^d$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    Source: not in the documents; *Principal Component Regression Analysis* only names nonlinear PLS.
     """
     return (1 + linear_kernel(A, B) / width**2) ** degree
 
@@ -31,7 +31,7 @@ def gaussian_kernel(A: Matrix, B: Matrix, width: float) -> Matrix:
 
     $$k(a, b) = \exp\left(-\frac{\|a - b\|^2}{2\sigma^2}\right)$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    Source: not in the documents; *Principal Component Regression Analysis* only names nonlinear PLS.
     """
     half_a, half_b = (A**2).sum(axis=1) / 2, (B**2).sum(axis=1) / 2
     return np.exp(np.minimum(linear_kernel(A, B) - half_a[:, None] - half_b, 0) / width**2)
@@ -42,11 +42,10 @@ def center_kernel(K: Matrix, k_mean: Vector) -> Matrix:
 
     $$K_c = (K - \mathbf{1}\bar k^\top)\left(I - \tfrac{1}{M}\mathbf{1}\mathbf{1}^\top\right)$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    Source: not in the documents; *Principal Component Regression Analysis* only names nonlinear PLS.
     """
     Kc = K - k_mean
-    Kc -= Kc.mean(axis=1, keepdims=True)
-    return Kc
+    return Kc - Kc.mean(axis=1, keepdims=True)
 
 
 def kernel_pls_weight(F: Matrix, KF: Matrix) -> Vector:
@@ -54,6 +53,6 @@ def kernel_pls_weight(F: Matrix, KF: Matrix) -> Vector:
 
     $$u = F c, \qquad t = \frac{K u}{\|K u\|}, \qquad K \leftarrow (I - t t^\top) K (I - t t^\top)$$
 
-    Source: *Principal Component Regression Analysis*, "Beyond Regression".
+    Source: not in the documents; *Principal Component Regression Analysis* only names nonlinear PLS.
     """
     return F @ response_mix(F.T @ KF)

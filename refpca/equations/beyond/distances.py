@@ -1,7 +1,7 @@
 """How far a sample lies from a model, and from distances back to coordinates."""
 
+from ..notation import Matrix, Vector
 from .kernels import center_kernel
-from .notation import Matrix, Vector
 
 
 def t_squared(T: Matrix, lam: Vector) -> Vector:
@@ -9,7 +9,7 @@ def t_squared(T: Matrix, lam: Vector) -> Vector:
 
     $$T^2 = \sum_a \frac{t_a^2}{\lambda_a}$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    Source: not in the documents.
 
     >>> t_squared(np.array([[2.0, 3.0]]), lam=np.array([4.0, 1.0]))
     array([10.])
@@ -22,7 +22,7 @@ def t_squared_contributions(Xc: Matrix, T: Matrix, lam: Vector, P: Matrix) -> Ma
 
     $$x_{c,n} \sum_a \frac{p_{na} t_a}{\lambda_a}$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    Source: not in the documents.
     """
     return Xc * ((T / lam) @ P.T)
 
@@ -32,7 +32,7 @@ def q_contributions(E: Matrix) -> Matrix:
 
     $$e_n^2$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    Source: not in the documents.
     """
     return E**2
 
@@ -42,7 +42,7 @@ def q_statistic(E: Matrix) -> Vector:
 
     $$Q = \|e\|^2$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    Source: not in the documents.
     """
     return q_contributions(E).sum(axis=1)
 
@@ -52,6 +52,6 @@ def gram_from_distances(D: Matrix, mean_square: Vector) -> Matrix:
 
     $$X_c X_c^\top = -\tfrac{1}{2} J D^2 J, \qquad J = I - \tfrac{1}{M}\mathbf{1}\mathbf{1}^\top$$
 
-    Source: sneer documentation, *Preprocessing*, on distance-matrix input.
+    Source: not in the documents; the sneer documentation only names distance matrices.
     """
     return -center_kernel(D**2, mean_square) / 2

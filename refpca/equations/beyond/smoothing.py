@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .notation import Matrix, Vector
+from ..notation import Matrix, Vector
 
 
 def savitzky_golay_weights(window: int, order: int, derivative: int) -> Matrix:
@@ -10,7 +10,7 @@ def savitzky_golay_weights(window: int, order: int, derivative: int) -> Matrix:
 
     $$H = V^{(d)} V^+, \qquad V_{ij} = z_i^j, \qquad V^{(d)}_{ij} = \frac{\mathrm{d}^d}{\mathrm{d}i^d} z_i^j$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
+    Source: not in the documents.
 
     >>> savitzky_golay_weights(5, order=2, derivative=0)[2] * 35
     array([-3., 12., 17., 12., -3.])
@@ -26,7 +26,7 @@ def moving_filter(X: Matrix, H: Matrix) -> Matrix:
 
     $$z_{mn} = \sum_{k=-r}^{r} H_{0k}\, x_{m,n+k}$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
+    Source: not in the documents.
     """
     r = len(H) // 2
     Z = np.correlate(X.ravel(), H[r], "same").reshape(X.shape)  # one long row; only the ends mix with other rows
@@ -40,7 +40,7 @@ def transposed_filter(w: Vector, H: Matrix) -> Vector:
 
     $$(XF)\,w = X\,(Fw)$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, "Other Preprocessing Methods".
+    Source: not in the documents.
     """
     r = len(H) // 2
     Fw = np.convolve(w[r:-r], H[r])

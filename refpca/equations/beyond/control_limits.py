@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .notation import Matrix, Vector
+from ..notation import Matrix, Vector
 
 
 def new_row_t2_limit(M: int, h: int, f_quantile: float) -> float:
@@ -10,7 +10,7 @@ def new_row_t2_limit(M: int, h: int, f_quantile: float) -> float:
 
     $$\frac{h (M^2 - 1)}{M (M - h)}\, F_{h,\, M - h}$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    Source: not in the documents.
     """
     return h * (M**2 - 1) / (M * (M - h)) * f_quantile
 
@@ -20,7 +20,7 @@ def calibration_t2_limit(M: int, beta_quantile: float) -> float:
 
     $$\frac{(M - 1)^2}{M}\, B_{h/2,\, (M - h - 1)/2}$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    Source: not in the documents.
     """
     return (M - 1) ** 2 / M * beta_quantile
 
@@ -30,7 +30,7 @@ def matched_chi_squared(mean: float, variance: float) -> tuple[float, float]:
 
     $$Q \sim g\, \chi^2_k, \qquad g = \frac{v}{2m}, \qquad k = \frac{2 m^2}{v}$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    Source: not in the documents.
     """
     return variance / (2 * mean), 2 * mean**2 / variance
 
@@ -40,7 +40,7 @@ def power_sums(C: Matrix) -> Vector:
 
     $$\theta_i = \sum_{a > h} \lambda_a^i = \mathrm{tr}\, C^i$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    Source: not in the documents.
     """
     return np.array([np.trace(C), np.vdot(C, C), np.vdot(C @ C, C)])
 
@@ -51,7 +51,7 @@ def jackson_mudholkar_limit(theta: Vector, z: float) -> float:
     $$\theta_1 \left(1 + \frac{z h_0 \sqrt{2\theta_2}}{\theta_1} + \frac{\theta_2 h_0 (h_0 - 1)}{\theta_1^2}
     \right)^{1/h_0}, \qquad h_0 = 1 - \frac{2\theta_1\theta_3}{3\theta_2^2}$$
 
-    Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, its process-monitoring reference.
+    Source: not in the documents.
     """
     t1, t2, t3 = theta
     h0 = 1 - 2 * t1 * t3 / (3 * t2**2) or 1e-300  # h0 keeps its sign; at 0 the formula has only a limit

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .notation import Matrix, Vector
+from ..notation import Matrix, Vector
 
 
 def discriminant(means: Matrix, within: Matrix, priors: Vector) -> tuple[Matrix, Vector]:
@@ -10,7 +10,7 @@ def discriminant(means: Matrix, within: Matrix, priors: Vector) -> tuple[Matrix,
 
     $$\delta_k(z) = z^\top C_w^{-1} \mu_k - \tfrac{1}{2} \mu_k^\top C_w^{-1} \mu_k + \ln \pi_k$$
 
-    Source: *Principal Component Regression Analysis*, "StripMiner Scripts", iris.bat.
+    Source: not in the documents.
     """
     W = np.linalg.solve(within, means.T)
     return W, np.log(priors) - (means.T * W).sum(axis=0) / 2
@@ -21,7 +21,7 @@ def class_probabilities(delta: Matrix) -> Matrix:
 
     $$\Pr(k \mid z) = \frac{e^{\delta_k}}{\sum_j e^{\delta_j}}$$
 
-    Source: *Principal Component Regression Analysis*, "StripMiner Scripts", iris.bat.
+    Source: not in the documents.
     """
     odds = np.exp(delta - delta.max(axis=-1, keepdims=True))  # the shift cancels, and nothing overflows
     return odds / odds.sum(axis=-1, keepdims=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .notation import Matrix, Vector
+from ..notation import Matrix, Vector
 
 
 def pca_whiten(T: Matrix, lam: Vector) -> Matrix:
@@ -10,7 +10,7 @@ def pca_whiten(T: Matrix, lam: Vector) -> Matrix:
 
     $$Z = T \Lambda^{-1/2}$$
 
-    Source: sneer documentation, *Preprocessing*, "What sneer Doesn't Do".
+    Source: not in the documents; the sneer documentation only names whitening.
 
     >>> pca_whiten(np.array([[6.0, 1.0]]), lam=np.array([9.0, 0.25]))
     array([[2., 2.]])
@@ -23,7 +23,7 @@ def zca_whiten(T: Matrix, lam: Vector, P: Matrix) -> Matrix:
 
     $$Z = T \Lambda^{-1/2} P^\top$$
 
-    Source: sneer documentation, *Preprocessing*, "What sneer Doesn't Do".
+    Source: not in the documents; the sneer documentation only names whitening.
     """
     return pca_whiten(T, lam) @ P.T
 
@@ -33,6 +33,6 @@ def unwhiten(Z: Matrix, lam: Vector) -> Matrix:
 
     $$T = Z \Lambda^{1/2}$$
 
-    Source: sneer documentation, *Preprocessing*, "What sneer Doesn't Do", inverted.
+    Source: not in the documents; the sneer documentation only names whitening.
     """
     return Z * np.sqrt(lam)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .notation import Matrix, Vector
+from ..notation import Matrix, Vector
 
 
 def explained_sums_of_squares(T: Matrix, Y: Matrix) -> Vector:
@@ -12,7 +12,7 @@ def explained_sums_of_squares(T: Matrix, Y: Matrix) -> Vector:
 
     $$SS_a = \|Y^\top t_a\|^2$$
 
-    Source: *Principal Component Regression Analysis*, "Feature selection".
+    Source: not in the documents; *Principal Component Regression Analysis* only names feature selection.
     """
     return ((T.T @ Y) ** 2).sum(axis=1)
 
@@ -22,7 +22,7 @@ def vip(W: Matrix, explained: Vector) -> Vector:
 
     $$\mathrm{VIP}_n = \sqrt{N\, \frac{\sum_a SS_a\, w_{na}^2}{\sum_a SS_a}}$$
 
-    Source: *Principal Component Regression Analysis*, "Feature selection".
+    Source: not in the documents; *Principal Component Regression Analysis* only names feature selection.
     """
     N = len(W)
     return np.sqrt(N * (W**2 @ explained) / explained.sum())
@@ -33,7 +33,7 @@ def sensitivity(predict: Callable[[Matrix], Matrix], mean: Vector, moves: Matrix
 
     $$|\hat y(\bar x + s_n e_n) - \hat y(\bar x - s_n e_n)|$$
 
-    Source: *Principal Component Regression Analysis*, "Feature selection".
+    Source: not in the documents; *Principal Component Regression Analysis* only names feature selection.
     """
     return np.abs(predict(mean + moves) - predict(mean - moves))
 
@@ -43,6 +43,6 @@ def linear_sensitivity(W: Matrix, s: Vector) -> Matrix:
 
     $$2 s_n |w_n|$$
 
-    Source: *Principal Component Regression Analysis*, "Feature selection", rearranged.
+    Source: not in the documents; *Principal Component Regression Analysis* only names feature selection.
     """
     return 2 * s[:, None] * np.abs(W)

@@ -1,0 +1,83 @@
+"""Formulas that the four documents only name, or that refpca adds. They are written like those in `equations`."""
+
+from .classes import class_probabilities, discriminant
+from .compression import stored_numbers
+from .conditioning import condition_number, recentred_covariance
+from .control_limits import (
+    calibration_t2_limit,
+    jackson_mudholkar_limit,
+    matched_chi_squared,
+    new_row_t2_limit,
+    power_sums,
+)
+from .distances import gram_from_distances, q_contributions, q_statistic, t_squared, t_squared_contributions
+from .eigen import conventional_signs, gram_loadings, gram_matrix, svd_eigenpairs, variance_along
+from .errors import broken_stick, left_out_residuals, r_squared, rmse
+from .importance import explained_sums_of_squares, linear_sensitivity, sensitivity, vip
+from .kernels import center_kernel, gaussian_kernel, kernel_pls_weight, linear_kernel, polynomial_kernel
+from .missing_cells import (
+    nipals_step_with_missing,
+    observed_scores,
+    observed_slopes,
+    observed_standard_deviations,
+    observed_sums_of_squares,
+)
+from .pls import pls_loading, pls_weight, response_mix, undeflated_weights, weight_from_products
+from .scaling import standard_normal_variate, unit_length, unscale
+from .smoothing import moving_filter, savitzky_golay_weights, transposed_filter
+from .whitening import pca_whiten, unwhiten, zca_whiten
+
+__all__ = [
+    "broken_stick",
+    "calibration_t2_limit",
+    "center_kernel",
+    "class_probabilities",
+    "condition_number",
+    "conventional_signs",
+    "discriminant",
+    "explained_sums_of_squares",
+    "gaussian_kernel",
+    "gram_from_distances",
+    "gram_loadings",
+    "gram_matrix",
+    "jackson_mudholkar_limit",
+    "kernel_pls_weight",
+    "left_out_residuals",
+    "linear_kernel",
+    "linear_sensitivity",
+    "matched_chi_squared",
+    "moving_filter",
+    "new_row_t2_limit",
+    "nipals_step_with_missing",
+    "observed_scores",
+    "observed_slopes",
+    "observed_standard_deviations",
+    "observed_sums_of_squares",
+    "pca_whiten",
+    "pls_loading",
+    "pls_weight",
+    "polynomial_kernel",
+    "power_sums",
+    "q_contributions",
+    "q_statistic",
+    "r_squared",
+    "recentred_covariance",
+    "response_mix",
+    "rmse",
+    "savitzky_golay_weights",
+    "sensitivity",
+    "standard_normal_variate",
+    "stored_numbers",
+    "svd_eigenpairs",
+    "t_squared",
+    "t_squared_contributions",
+    "transposed_filter",
+    "undeflated_weights",
+    "unit_length",
+    "unscale",
+    "unwhiten",
+    "variance_along",
+    "vip",
+    "weight_from_products",
+    "zca_whiten",
+]

@@ -1,0 +1,29 @@
+"""Where rounding errors grow: in an ill-conditioned matrix, and in sums of squares about a far point."""
+
+import numpy as np
+
+from ..notation import Matrix, Vector
+
+
+def condition_number(lam: Vector) -> float:
+    r"""How much X can magnify a relative error, from the eigenvalues of its cross-products.
+
+    $$\mathrm{cond}(X) = \sqrt{\frac{\lambda_{\max}}{\lambda_{\min}}}, \qquad
+    \mathrm{cond}(X^\top X) = \mathrm{cond}(X)^2$$
+
+    Source: not in the documents; *Principal Component Regression Analysis* only says "ill-conditioned".
+
+    >>> condition_number(np.array([100.0, 1.0]))
+    10.0
+    """
+    return float(np.sqrt(lam.max()) / np.sqrt(lam.min()))
+
+
+def recentred_covariance(C_shifted: Matrix, d: Vector, M: int) -> Matrix:
+    r"""Covariance about the mean, from that about a point that misses it by d. Accurate while d is small.
+
+    $$C = C_{\text{shifted}} - \frac{M}{M - 1}\, d d^\top$$
+
+    Source: not in the documents.
+    """
+    return C_shifted - np.multiply.outer(M / (M - 1) * d, d)

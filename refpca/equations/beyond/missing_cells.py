@@ -1,0 +1,60 @@
+"""NIPALS when some cells are missing: every sum leaves them out."""
+
+import numpy as np
+
+from ..notation import Matrix, Vector
+
+
+def observed_slopes(E: Matrix, observed: Matrix, p: Vector) -> Vector:
+    r"""Regress each row of E on p, over its observed cells only. E and `observed` are 0 at the missing cells.
+
+    $$t_m = \frac{\sum_{n \text{ observed}} e_{mn} p_n}{\sum_{n \text{ observed}} p_n^2}$$
+
+    Source: not in the documents.
+    """
+    weight = observed @ p**2
+    return np.divide(E @ p, weight, out=np.zeros(len(E)), where=weight > 0)
+
+
+def nipals_step_with_missing(E: Matrix, observed: Matrix, t: Vector) -> tuple[Vector, Vector]:
+    r"""`nipals_step` with the missing cells left out of every sum. Returns (t, p).
+
+    $$p_n = \frac{\sum_m e_{mn} t_m}{\sum_m t_m^2}, \qquad p \leftarrow \frac{p}{\|p\|}, \qquad
+    t_m = \frac{\sum_n e_{mn} p_n}{\sum_n p_n^2}$$
+
+    Source: not in the documents.
+    """
+    p = observed_slopes(E.T, observed.T, t)
+    p = p / np.linalg.norm(p)
+    return observed_slopes(E, observed, p), p
+
+
+def observed_scores(Xc: Matrix, observed: Matrix, P: Matrix) -> Matrix:
+    r"""The scores of the model's point that is nearest to each row's observed cells: (M, N) -> (M, h).
+
+    $$t = P_{\text{observed}}^{+}\, x_{\text{observed}}$$
+
+    Source: not in the documents.
+    """
+    PtP = (observed[:, None, :] * P.T) @ P
+    return np.einsum("mab,mb->ma", np.linalg.pinv(PtP, 1e-12, hermitian=True), Xc @ P)
+
+
+def observed_sums_of_squares(T: Matrix, observed: Matrix, P: Matrix) -> Vector:
+    r"""The sum of squares that each component explains, over the observed cells: -> (h,).
+
+    $$SS_a = \sum_{m, n \text{ observed}} (t_{ma}\, p_{na})^2$$
+
+    Source: not in the documents.
+    """
+    return (T**2 * (observed @ P**2)).sum(axis=0)
+
+
+def observed_standard_deviations(s: Vector, counts: Vector, M: int) -> Vector:
+    r"""Standard deviations of each column's observed cells, from s with the mean in its missing cells.
+
+    $$s_n^{\text{observed}} = s_n \sqrt{\frac{M - 1}{M_n - 1}}$$
+
+    Source: not in the documents.
+    """
+    return s * np.sqrt((M - 1) / np.maximum(counts - 1, 1))

@@ -1,0 +1,39 @@
+"""More scalings: undoing one, and scaling across a row."""
+
+import numpy as np
+
+from ..notation import Matrix, Vector
+from ..scaling import autoscale
+
+
+def unscale(Xs: Matrix, origin: Vector, divisor: Vector) -> Matrix:
+    r"""Return scaled rows to their original units: (M, N) -> (M, N).
+
+    $$X = X_s\,\mathrm{diag}(s) + \mathbf{1}o^\top$$
+
+    Source: not in the documents.
+    """
+    return Xs * divisor + origin
+
+
+def standard_normal_variate(X: Matrix) -> Matrix:
+    r"""Give each row mean 0 and variance 1: (M, N) -> (M, N).
+
+    $$z_{mn} = \frac{x_{mn} - \bar x_m}{s_m}$$
+
+    Source: not in the documents.
+    """
+    return autoscale(X.T).T
+
+
+def unit_length(X: Matrix) -> Matrix:
+    r"""Give each row length 1: (M, N) -> (M, N).
+
+    $$z_m = \frac{x_m}{\|x_m\|}$$
+
+    Source: not in the documents.
+
+    >>> unit_length(np.array([[3.0, 4.0]]))
+    array([[0.6, 0.8]])
+    """
+    return X / np.linalg.norm(X, axis=1, keepdims=True)
