@@ -1,104 +1,106 @@
-"""A folder that holds the whole results of one run, and never loses anything else."""
+"""A folder that holds the whole results of each command's last run, and never loses anything else."""
 
-import hashlib
-import json
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-MANIFEST = ".refpca-results.json"  # the name and SHA-256 of each file that the last run wrote
+from refpca.io.manifest import MANIFEST, PROGRAM, Record, digest_of, is_as_recorded, read_manifest, write_manifest
+from refpca.io.staging import BACKUP, locked, move, remove_empty, staging_folder
 
 
 @contextmanager
-def results_folder(path: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]] = ()) -> Iterator[Path]:
-    """Yield an empty folder to write files in. If the block succeeds, they replace the earlier results in `path`.
+def results_folder(
+    path: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]] = (), command: str = PROGRAM
+) -> Iterator[Path]:
+    """Yield an empty folder to write in. If the block succeeds, its files replace the command's last ones in `path`.
 
-    Only unchanged files of an earlier run are ever replaced or removed, and never one of `inputs`.
+    Only unchanged files of the same `command` are ever replaced or removed, and never one of `inputs`, among which
+    "-" is standard input.
     """
     folder = Path(path)
-    sources = [Path(source) for source in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
-    if any(place.exists() and not place.is_dir() for place in (folder, *folder.parents)):
-        raise ValueError(f"Cannot make the folder {folder}: a file is in the way. Choose another folder.")
-    _earlier_results(folder, sources)  # refuse before the work is done
+    sources = _identities([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
+    _refuse_file_in_the_way(folder)
     made = [place for place in (folder, *folder.parents) if not place.exists()]
     folder.mkdir(parents=True, exist_ok=True)
-    staging = Path(tempfile.mkdtemp(prefix=".refpca-new-", dir=folder))
     try:
-        yield staging
-        _publish(staging, folder, sources)
+        with staging_folder(folder) as staging:
+            with locked(folder):
+                _earlier_results(folder, command, sources)  # refuse before the work is done
+            yield staging
+            with locked(folder):
+                _publish(staging, folder, command, sources)
     finally:
-        shutil.rmtree(staging, ignore_errors=True)
-        with suppress(OSError):  # rmdir removes only a folder that was left empty
-            for place in made:
-                place.rmdir()
+        remove_empty(made)
 
 
-def _publish(staging: Path, folder: Path, inputs: list[Path]) -> None:
-    earlier = _earlier_results(folder, inputs)
-    new = sorted(file.name for file in staging.iterdir())
+def _publish(staging: Path, folder: Path, command: str, inputs: list[os.stat_result]) -> None:
+    earlier = _earlier_results(folder, command, inputs)
+    others = {name: record for name, record in read_manifest(folder, command).items() if record.command != command}
+    new = sorted(file.relative_to(staging).as_posix() for file in staging.rglob("*") if file.is_file())
     for name in new:
+        _refuse_file_in_the_way((folder / name).parent)
         if name not in earlier and os.path.lexists(folder / name):
             _refuse_input(folder / name, inputs)
-            raise ValueError(
-                f"{folder / name} is not from an earlier run, and would be overwritten. "
-                "Move it, or choose another folder."
-            )
-    (staging / MANIFEST).write_text(json.dumps({name: _digest(staging / name) for name in new}, indent=1))
-    if (folder / MANIFEST).exists():
-        earlier.append(MANIFEST)
+            origin = f"is a result of {others[name].command!r}" if name in others else "is not from an earlier run"
+            raise ValueError(f"{folder / name} {origin}, and would be overwritten. Choose another folder, or move it.")
+    write_manifest(staging, others | {name: Record(command, digest_of(staging / name)) for name in new})
+    leaving = [*earlier, MANIFEST] if (folder / MANIFEST).exists() else []
+    _exchange(folder, leaving, staging, [MANIFEST, *new])
+    remove_empty({folder / parent for name in earlier for parent in Path(name).parents[:-1]})
 
-    # All the old files leave before any new one arrives, so that not even a killed run leaves a mix.
-    backup = Path(tempfile.mkdtemp(prefix=".refpca-earlier-", dir=folder))
-    moves = [(folder / name, backup / name) for name in earlier]
-    moves += [(staging / name, folder / name) for name in [MANIFEST, *new]]
+
+def _exchange(folder: Path, leaving: list[str], staging: Path, arriving: list[str]) -> None:
+    """All the old files leave before any new one arrives, so that not even a killed run leaves a mix."""
+    backup = Path(tempfile.mkdtemp(prefix=BACKUP, dir=folder))
+    moves = [(folder / name, backup / name) for name in leaving]
+    moves += [(staging / name, folder / name) for name in arriving]
     begun = []
     try:
-        for move in moves:
-            begun.append(move)
-            os.replace(*move)
+        for source, target in moves:
+            begun.append((source, target))
+            move(source, target)
     except BaseException:
         for source, target in reversed(begun):
             if not os.path.lexists(source):
-                os.replace(target, source)
-        backup.rmdir()  # not reached if putting back fails, so the earlier results survive in it
+                move(target, source)
+        remove_empty([backup, *backup.rglob("*")])
         raise
     shutil.rmtree(backup, ignore_errors=True)
 
 
-def _earlier_results(folder: Path, inputs: list[Path]) -> list[str]:
-    """The files of the last run that are still there, once it is certain that they may go."""
-    manifest = folder / MANIFEST
-    if not manifest.exists():
-        return []
-    try:
-        digests = dict(json.loads(manifest.read_bytes()))
-    except (ValueError, TypeError):
-        raise ValueError(
-            f"{manifest} is damaged. Delete it and the earlier results, or choose another folder."
-        ) from None
-    # Names come from the folder's own listing, so a manifest cannot point outside it.
-    files = [file for file in sorted(folder.iterdir()) if file.name in digests]
-    for file in files:
-        _refuse_input(file, inputs)
-        if file.is_symlink() or not file.is_file() or _digest(file) != digests[file.name]:
-            raise ValueError(
-                f"{file} was changed after an earlier run wrote it, and would be lost. "
-                "Move, rename or delete it, or choose another folder."
-            )
-    return [file.name for file in files]
+def _earlier_results(folder: Path, command: str, inputs: list[os.stat_result]) -> list[str]:
+    """The files of the command's last run that are still there, once it is certain that they may go."""
+    earlier = []
+    for name, record in read_manifest(folder, command).items():
+        if record.command == command and os.path.lexists(file := folder / name):
+            _refuse_input(file, inputs)
+            if not is_as_recorded(file, record):
+                raise ValueError(
+                    f"{file} was changed after an earlier run wrote it, and would be lost. "
+                    "Move, rename or delete it, or choose another folder."
+                )
+            earlier.append(name)
+    return earlier
 
 
-def _refuse_input(file: Path, inputs: list[Path]) -> None:
-    if file.exists() and any(source.exists() and source.samefile(file) for source in inputs):
+def _identities(inputs: Iterable[str | os.PathLike[str]]) -> list[os.stat_result]:
+    """What tells each input file under any name, and also when the shell made it standard input."""
+    found = []
+    for source in inputs:
+        with suppress(OSError, ValueError, AttributeError):  # no such file, or standard input is closed or absent
+            found.append(os.stat(sys.stdin.fileno() if source == "-" else source))
+    return found
+
+
+def _refuse_input(file: Path, inputs: list[os.stat_result]) -> None:
+    if file.exists() and any(os.path.samestat(source, file.stat()) for source in inputs):
         raise ValueError(f"{file} is an input, and the results would replace it. Choose another folder.")
 
 
-def _digest(file: Path) -> str:
-    digest = hashlib.sha256()
-    with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+def _refuse_file_in_the_way(folder: Path) -> None:
+    if any(place.exists() and not place.is_dir() for place in (folder, *folder.parents)):
+        raise ValueError(f"Cannot make the folder {folder}: a file is in the way. Choose another folder.")

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, islice
-from typing import Any
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from refpca._checks import as_array, is_missing
 from refpca.io.atomic import replacing
 from refpca.io.cells import Spelling
 from refpca.io.lines import OWN_CORNER
@@ -32,10 +33,10 @@ def write_table(
     columns, labels = list(columns), labels or {}
     if not columns:
         raise ValueError(f"Cannot write {path} without a column of numbers. Name at least one.")
-    names: Iterator[str] = map('"{}"'.format, count(1)) if row_names is None else map(_text, row_names)
+    names: Iterator[str] = map('"{}"'.format, count(1)) if row_names is None else map(text_cell, row_names)
     beside = {"row names": names} | {f"labels {name!r}": _label_cells(column) for name, column in labels.items()}
     with replacing(path) as temporary, open(temporary, "w", encoding="utf-8", newline="") as file:
-        file.write(OWN_CORNER + ",".join(map(_text, [*columns, *labels])) + "\n")
+        file.write(OWN_CORNER + ",".join(map(text_cell, [*columns, *labels])) + "\n")
         for block in _blocks(values, len(columns), path):
             first, *last = cells = [list(islice(column, len(block))) for column in beside.values()]
             for what, column in zip(beside, cells):
@@ -49,10 +50,11 @@ def write_table(
                 raise ValueError(f"Cannot write {path}: there are more {what} than rows. Give one a row.")
 
 
-def _blocks(values: Any, width: int, path: object) -> Iterator[np.ndarray]:
+def _blocks(values: ArrayLike | Iterable[ArrayLike], width: int, path: object) -> Iterator[np.ndarray]:
     step = 1 + BLOCK_CELLS // width
-    for part in [values] if hasattr(values, "__array__") else values:
-        block = np.asarray(part)
+    in_one_piece = hasattr(values, "__array__") or not isinstance(values, Iterable)
+    for part in [values] if in_one_piece else cast(Iterable[ArrayLike], values):
+        block = as_array(part, "values")  # a masked cell becomes NaN
         if block.ndim < 2:
             block = block.reshape((-1, 1) if width == 1 else (1, -1))
         if block.ndim != 2 or block.shape[1] != width or block.dtype.kind not in "biuf":
@@ -65,17 +67,20 @@ def _blocks(values: Any, width: int, path: object) -> Iterator[np.ndarray]:
             yield rows.astype(float if rows.dtype.kind == "f" else int if rows.dtype.kind == "b" else rows.dtype)
 
 
-def _text(name: object) -> str:
+def text_cell(name: object) -> str:
+    """A CSV cell that a spreadsheet shows as text, and never runs as a formula."""
     text = str(name).replace('"', '""')
     return f'"\'{text}"' if _FORMULA.match(text) else f'"{text}"'
 
 
 def _label_cells(label: ArrayLike) -> Iterator[str]:
     """Labels are quoted, which tells them from variables when they are numbers."""
-    column = np.asarray(label)
+    column = as_array(label, "labels")
     if column.dtype.kind in "iuf":
         return (f'"{str(value).removesuffix(".0")}"' for value in column.tolist())
     words = column.astype(str).tolist()
+    if column.dtype.kind != "U":
+        words = ["" if is_missing(cell) else word for cell, word in zip(column.tolist(), words)]
     if any(map(Spelling().is_word, words)):
-        return map(_text, words)
+        return map(text_cell, words)
     return (f'"\'{word}"' for word in words)  # text such as 007 must not come back as a number

@@ -90,3 +90,15 @@ def test_a_written_file_has_ordinary_permissions(tmp_path):
     (tmp_path / "plain").touch()
     write_table(tmp_path / "t.csv", np.eye(2), ["a", "b"])
     assert (tmp_path / "t.csv").stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+@pytest.mark.parametrize("split", [lambda X: X, iter, list])
+@pytest.mark.parametrize("dtype", [float, int])
+def test_masked_cells_are_missing(tmp_path, split, dtype):
+    X = np.ma.masked_equal(np.array([[1, -999], [-999, 4]], dtype), -999)
+    labels = {"code": X[:, 0], "site": np.ma.masked_equal(["n", "?"], "?"), "kind": pd.Series([None, "w"])}
+    write_table(tmp_path / "t.csv", split(X), ["a", "b"], labels=labels)
+    table = read_table(tmp_path / "t.csv")
+    assert_array_equal(table.values, [[1, np.nan], [np.nan, 4]])
+    assert_array_equal(table["code"], [1, np.nan])
+    assert (table["site"].tolist(), table["kind"].tolist()) == (["n", ""], ["", "w"])
