@@ -22,7 +22,7 @@ from tutorials._notebooks import write_notebooks
 ROOT = Path(__file__).parent.parent
 COURSE = lessons()
 each_lesson = pytest.mark.parametrize("lesson", COURSE, ids=lambda lesson: lesson.name)
-NUMBER = r"(?<![\w.])\d+(?:,\d{3}(?![\d.]))*(?:\.\d+)?%?"
+NUMBER = r"(?<![\w.])\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:\\?%)?"
 LARGEST_LABEL = 30  # a smaller whole number may be that of a lesson, a slide or a component
 MODULES = ("refpca", "eq", "beyond", "np", "plots", "datasets", "teaching", "preprocessing", "validation")
 
@@ -66,7 +66,7 @@ def unchecked_numbers(lesson, outputs):
         for quoted in re.findall(NUMBER, re.sub(r"```.*?```|`[^`]+`|\*\*Time:[^\n]*", "", prose, flags=re.S)):
             if quoted.isdigit() and int(quoted) <= LARGEST_LABEL:
                 continue
-            [value], decimals = values(quoted), len(quoted.rstrip("%").partition(".")[2])
+            [value], decimals = values(quoted), len(quoted.rstrip("\\%").partition(".")[2])
             factors = [1, 100] if quoted.endswith("%") else [1]
             is_printed = abs(np.outer(printed[section(cell)], factors) - value) <= 0.5001 * 10.0**-decimals
             is_written = np.isclose(np.outer(written[section(cell)], factors), value, rtol=1e-12, atol=0)

@@ -5,8 +5,9 @@
 # - **You will learn:** how to centre a table, and how to find and read its covariance matrix by hand.
 # - **Time:** about 45 minutes.
 #
-# Five students, A to E, took a test in maths and a test in physics. Both tests were marked out of 20. Does a student
-# who does well in one test also tend to do well in the other? Can we measure that tendency with one number?
+# Five students, Ada, Ben, Cai, Dev and Eva, took a test in maths and a test in physics. Both tests were marked out
+# of 20. Does a student who does well in one test also tend to do well in the other? Can we measure that tendency with
+# one number?
 
 # %%
 import matplotlib.pyplot as plt
@@ -22,7 +23,7 @@ print(X)
 # Figure: Each student is one point. The points rise from left to right, though not perfectly.
 ax = plots.panels("five_students", size=(5.5, 4.8))
 ax.plot(*X.T, "o", markersize=9)
-for name, point in zip("ABCDE", X):
+for name, point in zip(["Ada", "Ben", "Cai", "Dev", "Eva"], X):
     ax.annotate(name, point, xytext=(8, 5), textcoords="offset points", fontsize=13)
 ax.set(xlabel="Maths mark", ylabel="Physics mark", xlim=(2, 22), ylim=(2, 18), aspect=1)
 ax.set(xticks=range(4, 21, 4), yticks=range(4, 17, 4))
@@ -49,7 +50,7 @@ plt.show()
 # $$\text{maths: } \frac{6 + 10 + 12 + 14 + 18}{5} = 12, \qquad \text{physics: } \frac{7 + 11 + 6 + 11 + 15}{5} = 10$$
 #
 # We collect the means in a vector, $\bar x = (12, 10)$. A value minus the mean of its column is called a *deviation*.
-# Student A has the deviations $6 - 12 = -6$ and $7 - 10 = -3$. They are negative because A is below both means.
+# Ada has the deviations $6 - 12 = -6$ and $7 - 10 = -3$. They are negative because Ada is below both means.
 #
 # To *centre* the data is to replace every value with its deviation. The result is the *centred matrix*
 #

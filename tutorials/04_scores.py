@@ -1,16 +1,15 @@
 # %% [markdown]
-# # Ten points, from mean to reconstruction
+# # Scores
 #
-# Ten samples were each measured twice. Could one number a sample say nearly as much as the two?
+# - **You need:** projecting on a line (lesson 2), and eigenvectors by hand (lesson 3).
+# - **You will learn:** how to find the scores of old and new samples, how to rebuild the data from them, and how to do
+#   a whole PCA by hand and with `PCA`.
+# - **Time:** about 60 minutes, and 30 more for the pencil problem.
 #
-# Principal component analysis (PCA) answers in five steps, and this lesson takes them one at a time on the ten points
-# of Lindsay Smith's *A tutorial on Principal Components Analysis*. Each step is one short function in
-# `refpca.equations`: open it and read it as you go. The data is a matrix $X$ with $M$ samples in its rows and $N$
-# variables in its columns.
+# With two variables we can simply plot the data. With three it is harder, and with thirty it is impossible. Can we draw
+# a flat picture of data that has more than two variables, and still trust what we see?
 #
-# The course follows four documents. The *Slides* are Adam Day's *Principal Component Analysis*; the *Intro* is
-# Eigenvector Research's *Advanced Preprocessing: Introduction*; *sneer* is the *Preprocessing* page of that package's
-# documentation; and the *Lecture* is *Principal Component Regression Analysis*.
+# Here are 60 made-up samples of three variables. The cloud is wide in two directions and thin in the third.
 
 # %%
 import matplotlib.pyplot as plt
@@ -19,137 +18,226 @@ import numpy as np
 from refpca import PCA, datasets, plots, teaching
 from refpca import equations as eq
 
-X = datasets.smith().values
-print(X.T)
-
-# %% [markdown]
-# ## Step 1: centre
-#
-# We care how the samples differ from each other, so we measure each from the average sample:
-# $X_c = X - \mathbf{1}\bar x^\top$.
+covariances = [[4.0, 0.6, 1.9], [0.6, 2.0, 0.9], [1.9, 0.9, 1.25]]
+cloud = np.random.default_rng(4).multivariate_normal([0, 0, 0], covariances, 60, method="cholesky")
 
 # %%
+# Figure: A cloud of three variables lies close to the plane of PC1 and PC2. Each point keeps its colour in all panels.
+axes = plots.panels("cloud_and_plane", 1, 3, size=(13, 4.6))
+model = PCA(2).fit(cloud)
+scores, on_plane = model.transform(cloud), model.reconstruct(cloud)
+corners = model.inverse_transform(np.array([[-6, -4], [-6, 4], [6, -4], [6, 4]]))
+normal = np.cross(*model.loadings_.T)
+edge_on = np.degrees(np.arctan2(-normal[0], normal[1]))
+views = {"The cloud and its plane": (32, -110), "The same, seen from the edge": (0, edge_on + 180)}
+for ax, (title, view) in zip(axes, views.items()):
+    space = ax.figure.add_subplot(ax.get_subplotspec(), projection="3d", proj_type="ortho", computed_zorder=False)
+    ax.remove()
+    space.plot_surface(*corners.T.reshape(3, 2, 2), color="lightgrey", edgecolor="grey", alpha=0.35, shade=False)
+    for point, place in zip(cloud, on_plane):
+        space.plot(*np.transpose([point, place]), color="grey", linewidth=1)
+    space.scatter(*cloud.T, c=scores[:, 0], depthshade=False, zorder=3)
+    space.set(title=title, xlabel="$x_1$", ylabel="$x_2$", zlabel="$x_3$", xticks=[], yticks=[], zticks=[])
+    space.set(xlim=(-7, 7), ylim=(-7, 7), zlim=(-5, 5))
+    space.set_box_aspect((7, 7, 5), zoom=0.88)
+    space.view_init(*view)
+    for axis in (space.xaxis, space.yaxis, space.zaxis):
+        axis.labelpad = -10
+        axis.label.set_size(13)
+axes[2].scatter(*scores.T, c=scores[:, 0])
+axes[2].set(title="The plane, laid flat", xlabel="Position along PC1", ylabel="Position along PC2")
+axes[2].set(xlim=(-6, 6), ylim=(-4, 4), aspect=1)
+plt.show()
+
+# %% tags=["check"]
+assert round(model.explained_variance_ratio_.sum(), 2) == 0.99
+
+# %% [markdown]
+# Just as PC1 is the best line through a cloud, PC1 and PC2 together make the best plane. Here the plane holds 99% of
+# the variance, so every point is close to it. We can lay the plane flat and draw it on paper. All that we need is the
+# position of each sample along PC1 and along PC2.
+#
+# ## The scores are new coordinates
+#
+# In lesson 2 we called the position along a line a *score*. It is the dot product of the centred sample with the line's
+# unit vector. Now every sample gets one score for each component. The components are the columns of $P$, so one matrix
+# product gives all the scores:
+#
+# $$T = X_c P$$
+#
+# The *score matrix* $T$ has one row for each sample and one column for each component. Let us return to our five
+# students, so that we can follow the arithmetic. Their means are (12, 10). Their components are $p_1 = (0.8, 0.6)$ and
+# $p_2 = (-0.6, 0.8)$. Ada has the marks (6, 7), which are (−6, −3) after centring. So Ada's scores are
+#
+# $$\begin{aligned} \text{on PC1: } & (-6)(0.8) + (-3)(0.6) = -6.6, \\
+# \text{on PC2: } & (-6)(-0.6) + (-3)(0.8) = 1.2. \end{aligned}$$
+
+# %%
+X = np.array([[6.0, 7], [10, 11], [12, 6], [14, 11], [18, 15]])
 mean = eq.column_means(X)
 Xc = eq.center(X, mean)
-print("mean:", mean)
-print(Xc.T.round(2))
-
-# %% [markdown]
-# ## Step 2: the covariance matrix
-#
-# $C = X_c^\top X_c / (M - 1)$ holds each variable's variance on its diagonal. The other entry, 0.615, is large and
-# positive: a sample that is high on one variable tends to be high on the other, so the two partly repeat each other.
-
-# %%
-C = eq.covariance_matrix(Xc)
-print(C.round(4))
-
-# %% [markdown]
-# ## Step 3: eigenvectors
-#
-# Look along a direction $p$ of length 1, and the data has variance $p^\top C p$. The direction that makes this largest
-# solves $Cp = \lambda p$: it is an eigenvector of $C$, and its eigenvalue $\lambda$ is that variance. We call it PC1.
-# There are as many eigenvectors as variables, at right angles to each other. They are the columns of $P$, the
-# *loadings*. Since $-p$ serves as well as $p$, programs differ in sign; ours makes the largest entry positive.
-
-# %%
-lam, P = eq.eigenpairs(C)
+lam, P = eq.eigenpairs(eq.covariance_matrix(Xc))
 P = P * eq.conventional_signs(P)
-print("eigenvalues:", lam.round(4))
-print("shares:     ", eq.variance_shares(lam, lam.sum()).round(3))
-print(P.round(4))
-
-# %%
-# Figure: Of all directions, PC1 has the most variance and PC2 the least. | Slides 7
-degrees = np.arange(-90, 91)
-variance = [eq.variance_along(C, np.array([np.cos(a), np.sin(a)])) for a in np.radians(degrees)]
-ax = plots.panels("variance_by_direction")
-ax.plot(degrees, variance, color="grey")
-for a, marker in enumerate("os"):
-    angle = np.degrees(np.arctan(P[1, a] / P[0, a]))
-    ax.plot(angle, lam[a], marker, markersize=10, label=f"PC{a + 1}: eigenvalue {lam[a]:.3f}")
-ax.set(xlabel="Direction (degrees from the first variable)", ylabel="Variance along it", xticks=range(-90, 91, 45))
-ax.legend(fontsize=11)
-plt.show()
-
-# %% [markdown]
-# ## Step 4: scores
-#
-# The *scores* $T = X_c P$ are the same points, read off along the new axes. Their covariance matrix is diagonal: the
-# new variables repeat nothing, and their variances are the eigenvalues.
-#
-# Slide 10 says that projecting on every component gives the data back. Strictly, it gives the data centred and turned
-# (and, with these signs, mirrored). To get $X$ we must turn it back with $P^\top$ and add the mean.
-
-# %%
 T = eq.project(Xc, P)
-print("variances of the scores:", eq.variances(T).round(4))
-print("the scores are uncorrelated:", np.allclose(eq.covariance_matrix(T), np.diag(lam)))
-print("T is X:", np.allclose(T, X), "   T P' + mean is X:", np.allclose(eq.reconstruct(T, P, mean), X))
+print(T)
+
+# %% tags=["check"]
+assert np.allclose(P, [[0.8, -0.6], [0.6, 0.8]]) and np.allclose(eq.covariance_matrix(T), np.diag([29, 4]))
 
 # %% [markdown]
-# ## Step 5: keep less, and reconstruct
+# The loadings tell us what the scores mean. PC1 adds the two marks, so it measures how well a student did in general.
+# PC2 subtracts maths from physics, so it tells us which subject a student is better at. If you choose the other sign
+# for a component, all its scores change sign too, and nothing else changes.
 #
-# The components that we keep, side by side, are the *feature vector* $P_K$. With PC1 alone, the reconstruction
-# $\hat X = T_K P_K^\top + \mathbf{1}\bar x^\top$ moves each point straight on to a line. The squared moves add up to
-# $M - 1$ times the eigenvalue left out, and no other line does better.
+# The scores are new variables, so they have a covariance matrix of their own.
 
 # %%
-P1 = eq.feature_vector(P, [1])
+print(eq.covariance_matrix(T).round(6) + 0)  # adding 0 turns -0 into 0
+
+# %% [markdown]
+# The variances of the scores are the eigenvalues, as lesson 3 promised. And the covariance is zero: **the scores are
+# uncorrelated**. The two marks partly repeated each other, but the two scores do not. The reason is that the covariance
+# of the two scores is $p_1^\top C p_2 = \lambda_2\, p_1^\top p_2$, and the components are at right angles.
+#
+# ## Keeping fewer components
+#
+# So far we have only turned the axes, and nothing is lost. To make the data smaller, we keep the first $h$ components
+# and leave out the rest. Then $P$ has $h$ columns, and so has $T$. For the students we keep PC1 and leave out PC2.
+#
+# To see what we have lost, we go back from the score to the marks. Start at the mean, and walk along the component as
+# far as the score says. The result is called the *reconstruction*. For Ada it is
+#
+# $$(12, 10) + (-6.6) \times (0.8, 0.6) = (6.72, 6.04).$$
+#
+# Do not forget the mean: without it you get centred marks. We write the reconstruction of all the samples as $\hat X$,
+# and say "X hat":
+#
+# $$\hat X = T P^\top + \mathbf{1}\bar x^\top$$
+#
+# Ada's real marks are (6, 7), so Ada's residual is (−0.72, 0.96). The *error* of the reconstruction is the sum of the
+# squares of all the entries of $X - \hat X$. Ada adds $0.72^2 + 0.96^2 = 1.44$ to it.
+
+# %%
+P1 = P[:, :1]  # the first column alone
 X_hat = eq.reconstruct(eq.project(Xc, P1), P1, mean)
-print(f"squared error: {((X - X_hat) ** 2).sum():.4f}   9 times the second eigenvalue: {9 * lam[1]:.4f}")
+squares = ((X - X_hat) ** 2).sum(axis=1)
+print(X_hat)
+print("each student's squared residual:", squares)
+print(f"error: {squares.sum():.2f}")
+
+# %% tags=["check"]
+assert np.allclose([*P1[:, 0], *T[0], *X[0] - X_hat[0]], [0.8, 0.6, -6.6, 1.2, -0.72, 0.96])
+assert np.allclose(squares, T[:, 1] ** 2) and np.isclose(squares.sum(), 4 * lam[1])
+
+# %% [markdown]
+# There is a quick way to check the error. Each residual points along PC2, and its length is the size of the score that
+# we left out. For Ada, $1.2^2$ is indeed 1.44. The squares of those scores add up to $M - 1$ times their variance. So
+#
+# $$\text{error} = (M - 1) \times (\text{the sum of the eigenvalues left out}) = 4 \times 4 = 16.$$
 
 # %%
-# Figure: Smith's points with their components, turned into scores, and rebuilt from PC1. | Slides 7, 9 and 10
-data, turned, rebuilt = plots.panels("ten_points", 1, 3, size=(12, 4.2))
-for a in range(2):
-    tip = mean + np.sqrt(lam[a]) * P[:, a]
-    data.annotate("", tip, mean, arrowprops={"arrowstyle": "-|>", "color": "black", "lw": 2, "shrinkA": 0})
-    data.text(*tip + [0.15, -0.15], f"PC{a + 1}", fontsize=12)
-data.plot(*X.T, "o")
-data.set(title="The data and its components", xlabel="x", ylabel="y", xlim=(0, 3.5), ylim=(0, 3.5), aspect=1)
-turned.axhline(0, color="lightgrey")
-turned.plot(*T.T, "o")
-turned.set(title="The scores: centred and turned", xlabel="PC1", ylabel="PC2", xlim=(-2, 2), ylim=(-2, 2), aspect=1)
-rebuilt.axline(mean, mean + P[:, 0], color="lightgrey")
+# Figure: The five students with their components, turned into scores, and rebuilt from PC1. | Slides 7, 9 and 10
+data, turned, rebuilt = plots.panels("there_and_back", 1, 3, size=(12, 4))
+for ax, points in [(data, X), (turned, T), (rebuilt, X)]:
+    ax.plot(*points.T, "o", zorder=3, label="marks")
+    for name, point, side in zip(["Ada", "Ben", "Cai", "Dev", "Eva"], points, np.sign(T[:, 1])):
+        ax.annotate(name, point, side * np.array([-8, 12]), textcoords="offset points", ha="center", va="center")
+for ax, middle, directions in [(data, mean, P.T), (turned, np.zeros(2), np.eye(2))]:
+    for a, (p, dashes) in enumerate(zip(directions, ["-", "--"])):
+        ax.axline(middle, middle + p, color="grey", linestyle=dashes, linewidth=1, label=f"PC{a + 1}")
+rebuilt.axline(mean, mean + P[:, 0], color="grey", linewidth=1)
 rebuilt.plot([X[:, 0], X_hat[:, 0]], [X[:, 1], X_hat[:, 1]], color="grey")
-rebuilt.plot(*X.T, "o", label="data")
 rebuilt.plot(*X_hat.T, "s", markersize=5, label="reconstruction")
-rebuilt.set(title="Rebuilt from PC1 alone", xlabel="x", ylabel="y", xlim=(0, 3.5), ylim=(0, 3.5), aspect=1)
-rebuilt.legend(fontsize=11)
+for ax, title in [(data, "The data and its components"), (rebuilt, "Rebuilt from PC1 alone")]:
+    ax.set(title=title, xlabel="Maths", ylabel="Physics", xlim=(3, 21), ylim=(2, 18), xticks=range(4, 21, 4), aspect=1)
+    ax.legend(fontsize=11, loc="upper left", framealpha=1, handlelength=1.2)
+turned.set(title="The scores: centred and turned", xlabel="PC1", ylabel="PC2", xlim=(-9, 9), ylim=(-8, 8), aspect=1)
 plt.show()
 
 # %% [markdown]
-# So yes: one score a sample keeps 96.3% of the variance. From now on the model `PCA` takes the five steps for us, by
-# calling the same functions.
+# ## New samples
 #
-# The Slides put samples in columns, so their matrices are ours transposed: *row data adjust* is $X_c^\top$, the *row
-# feature vector* is $P_K^\top$, and the *final data* is $T^\top$.
+# Two more students take the tests later, and get the marks (17, 10) and (14, 16). We want to compare them with the
+# first five, so we must measure them from the same origin and along the same line. We therefore subtract the **old**
+# means and use the **old** component. Nothing is calculated again from the new students.
+#
+# The first new student has the centred marks $(17 - 12,\ 10 - 10) = (5, 0)$, and so the score
+# $5 \times 0.8 + 0 \times 0.6 = 4$. The second has (2, 6), and the score 5.2.
 
 # %%
-pca = PCA().fit(X)
-print(pca)
-print("the same reconstruction:", np.allclose(pca.reconstruct(X, keep=[1]), X_hat))
+X_new = np.array([[17.0, 10], [14, 16]])
+print(eq.project(eq.center(X_new, mean), P1))
+
+# %% tags=["check"]
+assert np.allclose(P1[:, 0], [0.8, 0.6])
+
+# %% [markdown]
+# ## The whole method
+#
+# You now know all of PCA.
+#
+# | Step | Formula | Check |
+# |---|---|---|
+# | Find the means, and centre | $X_c = X - \mathbf{1}\bar x^\top$ | each column adds up to zero |
+# | Find the covariance matrix | $C = X_c^\top X_c / (M - 1)$ | it is symmetric |
+# | Find the eigenvalues | $\det(C - \lambda I) = 0$ | they add up to the trace of $C$ |
+# | Find the unit eigenvectors | $(C - \lambda I)\,p = 0$ | they are at right angles |
+# | Keep $h$ of them, and find the scores | $T = X_c P$ | their variances are the eigenvalues |
+# | Reconstruct | $\hat X = T P^\top + \mathbf{1}\bar x^\top$ | the error fits the eigenvalues left out |
+#
+# From now on the class `PCA` will take these steps for us. `PCA(1)` asks for one component. Its method `fit` finds the
+# means and the components from the data. We call the result a *model*. What a model has learned has a name that ends in
+# an underscore, such as `pca.loadings_`. The method `transform` gives the scores of any samples, old or new.
+
+# %%
+pca = PCA(1).fit(X)
+print("eigenvalue:        ", pca.eigenvalues_)
+print("loadings:          ", pca.loadings_[:, 0])
+print("scores:            ", pca.transform(X)[:, 0])
+print("new scores:        ", pca.transform(X_new)[:, 0])
+print("Ada, reconstructed:", pca.reconstruct(X)[0])
 
 # %% [markdown]
 # ## Exercises
 #
-# 1. Put your own name in the cell below and work the problem with a pencil. `teaching.check` marks each step, and
-#    names the likely mistake in a wrong answer, as it does here for a slip in the covariance.
-# 2. Reconstruct Smith's points from PC2 alone. Predict the squared error first.
-# 3. Run `print(teaching.explain(X))`, and find each of the five steps in it. Then try it on numbers of your own.
+# Put your own name in this cell, and run it to get a problem of your own.
 
 # %%
 problem = teaching.exercise("your name")
 print(problem)
-print(teaching.check(problem, "covariance", lambda Xc: Xc.T @ Xc / len(Xc)))
 
 # %% [markdown]
+# 1. Work your problem with a pencil, and then check each part. For example, put your means in place of the zeros in
+#    `print(teaching.check(problem, "mean", [0, 0]))`. If an answer is wrong, the checker tries to name the mistake.
+# 2. Reconstruct the five students from PC2 alone, with `PCA().fit(X).reconstruct(X, keep=[2])`. Predict the error
+#    first.
+# 3. A student's marks are exactly the means. What are the scores?
+# 4. Fit `PCA(1)` to the ten points `datasets.smith().values`. Find the error of the reconstruction, and check it with
+#    the eigenvalue that was left out.
+#
+# <!-- exercise: pca -->
+#
 # ## Answers
 #
-# 1. `print(problem.key)` works every step of that student's problem.
-# 2. PC1 is now the one left out, so the error is 9 times 1.284, or 11.556.
-# 3. It gives the formula, the source and the numbers of each step.
+# 1. `print(problem.key)` works through every step of your problem.
+# 2. Now PC1 is the component that is left out, so the error is $4 \times 29 = 116$.
+# 3. They are all zero, because the centred marks are zero.
+# 4. The error is 0.442. There are ten points and the second eigenvalue is 0.0491, and $9 \times 0.0491 = 0.442$.
 
 # %%
-print(f"2: {((X - pca.reconstruct(X, keep=[2])) ** 2).sum():.3f}")
+print(f"2: {((X - PCA().fit(X).reconstruct(X, keep=[2])) ** 2).sum():.0f}")
+smith = datasets.smith().values
+print(f"4: error {((smith - PCA(1).fit(smith).reconstruct(smith)) ** 2).sum():.3f}")
+print("4: eigenvalues", PCA().fit(smith).eigenvalues_.round(4))
+
+# %% [markdown]
+# ## In the documents
+#
+# The Slides put samples in columns, so their matrices are ours transposed. Their *row data adjust* is $X_c^\top$, their
+# *row feature vector* is $P^\top$, and their *final data* is $T^\top$ (slides 9 and 10). To see a worked example in
+# that layout, run `print(teaching.explain(X, layout="slides"))`. The Lecture writes $B$ for $P^\top$.
+#
+# Slide 10 says that projecting on every component gives the data back. Strictly, it gives the data centred and turned,
+# and for some choices of sign also mirrored. To get $X$ we must turn it back with $P^\top$ and add the mean.
+#
+# Centring new samples with the old mean is equation 3 of the Intro.
