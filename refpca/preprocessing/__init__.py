@@ -4,6 +4,7 @@ Give them to a model as `steps=[...]`, and they are calibrated and stored with i
 """
 
 from .columnwise import Center, DropLowVariance, DropOutlierColumns, KeepColumns, Scale, scale
+from .filling import FillMissing
 from .rowwise import SNV, ProjectOut, SavitzkyGolay, UnitLength
 from .step import Step
 
@@ -12,6 +13,7 @@ __all__ = [
     "Center",
     "DropLowVariance",
     "DropOutlierColumns",
+    "FillMissing",
     "KeepColumns",
     "ProjectOut",
     "SavitzkyGolay",

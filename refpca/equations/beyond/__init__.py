@@ -13,6 +13,7 @@ from .control_limits import (
 from .distances import gram_from_distances, q_contributions, q_statistic, t_squared, t_squared_contributions
 from .eigen import conventional_signs, gram_loadings, gram_matrix, svd_eigenpairs, variance_along
 from .errors import broken_stick, left_out_residuals, r_squared, rmse
+from .filling import settled_gaps, shrunk_reconstruction, signal_shares
 from .importance import explained_sums_of_squares, linear_sensitivity, sensitivity, vip
 from .kernels import center_kernel, gaussian_kernel, kernel_pls_weight, linear_kernel, polynomial_kernel
 from .missing_cells import (
@@ -66,6 +67,9 @@ __all__ = [
     "rmse",
     "savitzky_golay_weights",
     "sensitivity",
+    "settled_gaps",
+    "shrunk_reconstruction",
+    "signal_shares",
     "standard_normal_variate",
     "stored_numbers",
     "svd_eigenpairs",

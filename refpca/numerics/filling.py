@@ -1,0 +1,150 @@
+"""Regularised iterative PCA at a given variance of the noise, for tables of any shape, and the fill of new rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._blocks import slices
+from ..equations import beyond
+from ..equations.notation import Matrix, Vector
+
+MOST_ITERATIONS = 12  # at one level of noise; the next level goes on from there
+FILL_TOLERANCE = 0.05  # the fills have settled when they move by less than this share of the noise's sd,
+SHARE_TOLERANCE = 0.01  # and the components when the sum of their signal shares grows by less than this share
+MOMENTUM = 0.5  # the share of its last move that a fill repeats, which saves iterations
+SPARE_DIRECTIONS = 8  # followed beyond the components that are kept, so that the next ones are ready
+SPARSE = 2 / 3  # the share of gaps above which a column is solved for, and not only iterated
+ALMOST_ALL = 1 - 1e-9  # the share of a column's mean that is kept; 1 has no solution if a trial hides the whole column
+
+
+class FillModel(NamedTuple):
+    mean: Vector
+    loadings: Matrix
+    shares: Vector
+
+
+class Completion:
+    """A stack of copies of one table, each with its own gaps, which its own iterative PCA fills.
+
+    Stacking lets the trials on a small table share the cost of each call to NumPy.
+    """
+
+    eigenvalues: Matrix  # (copies, k), the largest first
+    directions: Matrix  # unit vectors on the table's short side: loadings, or if it is wide, scores of length 1
+    projections: Matrix  # of the table on those directions
+
+    def __init__(self, Z: Matrix, gaps: Matrix, most_components: int) -> None:
+        """Z is (M, N), and `gaps` is (copies, M, N). The fills start at the means of their columns."""
+        M, N = Z.shape
+        self.is_wide, self.most_components = M < N, most_components
+        self.gaps = np.flatnonzero(gaps)
+        self.sparse_columns = np.flatnonzero(np.isnan(Z).mean(axis=0) > SPARSE)
+        self.sparse_gaps = gaps[..., self.sparse_columns]
+        self.Zc = np.ascontiguousarray(np.where(gaps, 0.0, Z))
+        self.mean = self.Zc.sum(axis=1, keepdims=True) / np.maximum((~gaps).sum(axis=1, keepdims=True), 1)
+        self.Zc -= self.mean
+        self.Zc.put(self.gaps, 0.0)
+        self.shares = np.empty((len(gaps), 0))  # of the components that the last iteration used
+        self.directions = np.empty((len(gaps), min(M, N), 0))
+        self.random = np.random.default_rng(0)
+        self._decompose()
+
+    def settle(self, noise: float) -> None:
+        """Iterate with this variance of the noise, until little changes."""
+        self._shrink(noise)
+        if len(self.sparse_columns):
+            self._solve_sparse_columns()
+            self._decompose()
+            self._shrink(noise)
+        move = np.zeros(len(self.gaps))
+        for _ in range(MOST_ITERATIONS):
+            change = self._rebuilt().take(self.gaps) - self.Zc.take(self.gaps) if len(self.gaps) else move
+            move = change + MOMENTUM * move
+            self.Zc.reshape(-1)[self.gaps] += move
+            shares_before = self.shares.sum()
+            self._decompose()
+            self._shrink(noise)
+            fills_settled = change @ change <= FILL_TOLERANCE**2 * noise * len(change)
+            if fills_settled and self.shares.sum() <= (1 + SHARE_TOLERANCE) * shares_before:
+                return
+
+    @property
+    def size(self) -> int:
+        """The most components that any copy uses."""
+        return self.shares.shape[1]
+
+    def values(self) -> Matrix:
+        return self.Zc + self.mean
+
+    def model(self) -> FillModel:
+        """That of the first copy."""
+        _, P = self._factors()
+        return FillModel(self.mean[0, 0], P[0] / np.linalg.norm(P[0], axis=0), self.shares[0])
+
+    def _shrink(self, noise: float) -> None:
+        shares = beyond.signal_shares(self.eigenvalues[:, : self.most_components], noise)
+        self.shares = shares[:, shares.any(axis=0)]
+
+    def _factors(self) -> tuple[Matrix, Matrix]:
+        """Scores and loadings. In a wide table it is the scores that have length 1, and not the loadings."""
+        projections, directions = self.projections[..., : self.size], self.directions[..., : self.size]
+        return (directions, projections) if self.is_wide else (projections, directions)
+
+    def _rebuilt(self) -> Matrix:
+        return beyond.shrunk_reconstruction(*self._factors(), self.shares)
+
+    def _solve_sparse_columns(self) -> None:
+        """Solve for the gaps of columns that are mostly gaps, which iterating would hardly move.
+
+        A column is filled as a row is, with the scores and a constant in place of the loadings.
+        """
+        scores, _ = self._factors()
+        for Zc, gaps, T, f in zip(self.Zc, self.sparse_gaps, scores, self.shares):
+            U = np.column_stack([T[:, f > 0], np.ones(len(T))])
+            U /= np.linalg.norm(U, axis=0)
+            columns = np.where(gaps, np.nan, Zc[:, self.sparse_columns])
+            Zc[:, self.sparse_columns] = fill_rows(columns.T, U, np.append(f[f > 0], ALMOST_ALL)).T
+
+    def _decompose(self) -> None:
+        """Centre each copy again, and update its components."""
+        M = self.Zc.shape[1]
+        shift = np.full((1, M), 1 / M) @ self.Zc
+        self.Zc -= shift
+        self.mean += shift
+        A = self.Zc.swapaxes(1, 2) if self.is_wide else self.Zc
+        wanted = min(2 * self.size, self.most_components) + SPARE_DIRECTIONS
+        basis = self._leading_basis(A, wanted) if 2 * wanted < A.shape[2] else None
+        if basis is not None:
+            A = A @ basis
+        lam, V = np.linalg.eigh(A.swapaxes(1, 2) @ A / (M - 1))
+        self.eigenvalues, V = lam[:, ::-1], np.ascontiguousarray(V[..., ::-1])
+        self.projections, self.directions = A @ V, V if basis is None else basis @ V
+
+    def _leading_basis(self, A: Matrix, wanted: int) -> Matrix:
+        """One step of the power method from the last directions: cheaper than finding all, when few are wanted."""
+        known = self.directions[..., :wanted]
+        # New directions are random mixtures of the rows, so the order and the signs of the columns do not matter.
+        fresh = self.random.standard_normal((*self.Zc.shape[:2], wanted - known.shape[2]))
+        start = A @ np.dstack([known, fresh]) if self.is_wide else np.dstack([A @ known, fresh])
+        return np.linalg.qr(A.swapaxes(1, 2) @ start)[0]
+
+
+def fill_rows(Zc: Matrix, P: Matrix, f: Vector) -> Matrix:
+    """Centred rows with `settled_gaps` in place of NaN. Rows that have equally many gaps are solved together."""
+    gaps = np.isnan(Zc)
+    filled = np.where(gaps, 0.0, Zc)
+    T, counts, h = filled @ P, gaps.sum(axis=1), len(f)
+    for g in np.unique(counts[counts > 0]) if h else ():
+        alike = np.flatnonzero(counts == g)
+        solve = beyond.settled_gaps if g >= h else _settled_few_gaps
+        for part in slices(len(alike), g * h, at_least=1):
+            rows = alike[part]
+            columns = np.nonzero(gaps[rows])[1].reshape(len(rows), g)
+            filled[rows[:, None], columns] = solve(T[rows, :, None], P[columns], f)[..., 0]
+    return filled
+
+
+def _settled_few_gaps(t: Matrix, P_g: Matrix, f: Vector) -> Matrix:
+    """`settled_gaps` with one equation for each gap, and not one for each component."""
+    shrunk = P_g * f
+    return np.linalg.solve(np.eye(P_g.shape[1]) - shrunk @ P_g.swapaxes(1, 2), shrunk @ t)
