@@ -71,7 +71,7 @@ class Monitor(Estimator):
         return super().fit(X, groups)
 
     def _check_target(self, groups: Any, M: int) -> Vector | None:
-        return None if groups is None else group_numbers(groups, M)
+        return None if groups is None else group_numbers(groups, range(M))
 
     def _fit(self, X: Matrix, groups: Vector | None) -> None:
         if not isinstance(self.model, PCA):

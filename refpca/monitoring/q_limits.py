@@ -6,9 +6,10 @@ from .. import equations as eq
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
+from ..models.refitting import fold_fits, repeated_rows
 from ..numerics import rearranged
-from ..validation.resampling import log_rank_loss, refit
-from ..validation.splits import make_folds, repeated_rows
+from ..validation.resampling import log_rank_loss
+from ..validation.splits import make_folds
 from . import quantiles
 
 
@@ -16,11 +17,10 @@ def held_out_q(pca: PCA, X: Matrix, groups: Vector | None) -> Vector:
     """The Q of rows that each fit did not see. The fit's own residuals are too small when rows are few."""
     groups = repeated_rows(X) if groups is None else groups  # a row's own copy would vouch for it
     count = int(groups.max()) + 1
-    folds, held_out, reduced = make_folds(min(count, 20 if count < 200 else 10), len(X), groups=groups), [], 0
-    for train, test in folds:
-        fitted = refit(pca, X, None, train)
-        reduced += fitted is None or fitted.n_components_ < pca.n_components_
-        held_out.append((fitted or pca).q(X[test]))
+    folds, held_out, reduced = make_folds(min(count, 20 if count < 200 else 10), X, groups=groups), [], 0
+    for fold in fold_fits(pca.with_components(pca.n_components_), X, None, folds, pca.header_):
+        reduced += fold.reduced
+        held_out.append(fold.model.q(X[fold.test]))
     log_rank_loss(reduced, len(folds), "folds")
     return np.concatenate(held_out)
 

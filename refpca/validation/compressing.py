@@ -1,13 +1,12 @@
 """Compression: what keeping fewer components saves, and what it costs."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from .. import equations as eq
 from .._blocks import slices
-from .._checks import refuse_bad_cells
+from .._checks import Data, refuse_bad_cells
 from .._display import Displayed, Summary
 from ..equations import beyond
 from ..equations.notation import Vector
@@ -31,12 +30,12 @@ class Compression(Displayed):
         return Summary(f"Compression of {self.original:,} numbers", [header, *rows], f"Errors are in {self.units}.")
 
 
-def compression(pca: PCA, X: Any) -> Compression:
+def compression(pca: PCA, X: Data) -> Compression:
     """Stored size against error for X, with the first 1, 2, ..., h components of a fitted PCA."""
     if not isinstance(pca, PCA):
         raise ValueError(f"compression takes a fitted PCA, not a {type(pca).__name__}.")
     rows = pca.new_rows(X)
-    refuse_bad_cells(rows, pca.header_.names, remedy="Fill it first.")
+    refuse_bad_cells(rows, pca.header_.names, remedy="Fill it first: pca.fill(X).")
     chain, T = pca.preprocessor_.chain, pca._scores(rows)
     shapes = chain.invert(pca.loadings_.T * pca.scale_) - chain.invert(np.zeros((1, len(pca.scale_))))
     original = chain.invert(chain.apply(rows)) if chain.last_without("invertible") else rows

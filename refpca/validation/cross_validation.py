@@ -1,25 +1,30 @@
 """Cross-validation: the error on rows that took no part in the fit, for every number of components."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from .._checks import Data, is_whole
 from .._display import Displayed, Summary
 from .._estimator import Progress
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from ..models.classifier import ClassModel
 from ..models.pca import PCA
-from .resampling import full_fit, log_rank_loss, rank_note, refit, with_progress
-from .splits import make_folds
+from ..models.refitting import fold_fits
+from ..models.regression import Regression
+from .metrics import overall_rmse
+from .resampling import full_fit, log_rank_loss, rank_note, with_progress
+from .splits import FoldsOption, group_numbers, make_folds
 
 
 @dataclass(eq=False, repr=False)
 class CrossValidation(Displayed):
-    """What `cross_validate` returns. Entry i of `error`, `standard_error` and `predictions` is for `components[i]`.
+    """What `cross_validate` returns. Entry i of each array is for `components[i]`; `error_at` counts components.
 
     `metric` is "RMSE", over all responses together, or for classes "error rate". `baseline` is the error of predicting
-    the training mean or the commonest class. `reduced` counts the folds that held fewer components than asked for.
+    the training mean, or of always naming the commonest class. `fold_components` holds the number of components that
+    each fold kept, and `reduced` counts the folds that held fewer than were asked for.
     """
 
     components: Vector
@@ -28,15 +33,45 @@ class CrossValidation(Displayed):
     standard_error: Vector
     baseline: float
     predictions: Matrix
-    n_folds: int
+    fold_components: Vector
     reduced: int
+    _rmse_by_response: Matrix | None = None
+    _q2: Vector | None = None
 
     @property
     def rmse(self) -> Vector:
         """The `error` of a regression."""
-        if self.metric != "RMSE":
-            raise AttributeError("Classes have no RMSE. Use .error, the share predicted wrongly.")
-        return self.error
+        return _of_regression(self.error if self.metric == "RMSE" else None, "RMSE")
+
+    @property
+    def rmse_by_response(self) -> Matrix:
+        """Each response's own RMSE: (h, K)."""
+        return _of_regression(self._rmse_by_response, "RMSE")
+
+    @property
+    def q2(self) -> Vector:
+        """The share of the variance of y that is predicted in held-out rows, over all responses together."""
+        return _of_regression(self._q2, "Q2")
+
+    def error_at(self, h: int) -> float:
+        """The error with h components."""
+        return float(self.error[self._position(h)])
+
+    def predictions_at(self, h: int) -> Matrix:
+        """Each row's prediction with h components, from the fold that held it out. It has the shape of y."""
+        return self.predictions[self._position(h)]
+
+    def _position(self, h: int) -> int:
+        first, last = self.components[[0, -1]]
+        if not is_whole(h) or not first <= h <= last:
+            tried = f"only {last}" if first == last else f"{first} to {last}"
+            raise ValueError(f"There is no result for {h!r} components. This cross-validation tried {tried}.")
+        return int(h - first)
+
+    @property
+    def n_folds(self) -> int:
+        """How many fits were tested."""
+        return len(self.fold_components)
 
     @property
     def best(self) -> int:
@@ -49,77 +84,124 @@ class CrossValidation(Displayed):
         least = self.error.argmin()
         return int(self.components[np.argmax(self.error <= self.error[least] + self.standard_error[least])])
 
+    @property
+    def beats_baseline(self) -> bool:
+        """Whether any number of components has less error than the `baseline`, which does not look at X."""
+        return bool(self.error.min() < self.baseline and not np.isclose(self.error.min(), self.baseline, atol=0))
+
     def _summary(self) -> Summary:
-        rows = [[str(h), f"{e:.4g}", f"{s:.2g}"] for h, e, s in zip(self.components, self.error, self.standard_error)]
+        columns = [
+            ["components", "0", *map(str, self.components)],
+            [self.metric, *(f"{error:.4g}" for error in (self.baseline, *self.error))],
+            ["standard error", "", *(f"{error:.2g}" for error in self.standard_error)],
+        ]
+        if self.metric == "RMSE":
+            columns.append(["Q2", "", *(f"{q2:.4f}" for q2 in self.q2)])
         return Summary(
             f"{self.n_folds} folds: best with {self.best}, within one standard error with {self.one_standard_error}",
-            [["components", self.metric, "standard error"], ["0", f"{self.baseline:.4g}", ""], *rows],
-            rank_note(self.reduced, self.n_folds, "folds"),
+            list(zip(*columns)),
+            " ".join(self._notes()),
         )
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if self.reduced:
+            notes.append(rank_note(self.reduced, self.n_folds, "folds"))
+        elif (self.fold_components != self.components[-1]).any():
+            kept = " to ".join(map(str, np.unique([self.fold_components.min(), self.fold_components.max()])))
+            notes.append(f"In the last line, each fold keeps the number of components that the settings give: {kept}.")
+        if not self.beats_baseline:
+            guess = "predicting the mean" if self.metric == "RMSE" else "always naming the commonest class"
+            notes.append(f"Nothing beats {guess}: this model finds nothing in X that predicts y.")
+        return notes
+
+
+def _of_regression(values: Matrix | None, name: str) -> Matrix:
+    if values is None:
+        raise AttributeError(f"Classes have no {name}. Use .error, the share predicted wrongly.")
+    return values
 
 
 def cross_validate(
-    model: Any,
-    X: Any,
-    y: Any,
+    model: Regression | ClassModel,
+    X: Data,
+    y: Data,
     *,
-    folds: Any = None,
-    groups: Any = None,
+    folds: FoldsOption = None,
+    groups: Data | None = None,
     random_state: int = 0,
     progress: Progress = None,
 ) -> CrossValidation:
     """Fit `model` once a fold, preprocessing included, and read the smaller models off that fit.
 
-    :param folds: a number (by default 10), "loo" to leave out one row or group at a time, or a list of (training,
-        test) indices. Rows are shuffled by `random_state`, and classes are spread evenly over the folds.
+    :param folds: a number (by default 10), "loo" to leave out one row or group at a time, one of scikit-learn's
+        splitters, or a list of (training, test) indices. For a number, rows are shuffled by `random_state`, and
+        classes are spread evenly over the folds.
     :param groups: a label for each row; rows with the same label stay in one fold.
     """
     if isinstance(model, PCA):
         raise ValueError("PCA predicts no response. To choose its number of components, use count_components(X).")
-    full, X, y = full_fit(model, X, y)
-    classes = full.kind == "classifier"
-    splits = make_folds(folds, len(X), y if classes else None, groups, random_state)
-    count = len(full.predict_each(X[:1]))
+    if not isinstance(model, Regression | ClassModel):
+        raise ValueError(f"Give one of refpca's regressions or classifiers, such as PCR(4), and not {model!r}.")
+    full, rows, y = full_fit(model, X, y)
+    group = None if groups is None else group_numbers(groups, X)
+    classes = isinstance(full, ClassModel)
+    splits = make_folds(folds, rows, y, group, random_state, stratified=classes)
+
+    count = len(full.predict_each(rows[:1]))
     predictions = np.zeros((count, *y.shape), y.dtype) if classes else np.full((count, *y.shape), np.nan)
-    errors, sizes, reduced = [], [], 0
-    for train, test in with_progress(splits, progress):
-        fitted = refit(full, X, y, train)
-        reduced += fitted.n_components_ < full.n_components_
-        each = fitted.predict_each(X[test])
-        predictions[:, test] = each = each[np.minimum(np.arange(count), len(each) - 1)]
-        errors.append([_error(y[test], guess, classes) for guess in (_blind_guess(y[train], classes), *each)])
-        sizes.append(len(test))
+    errors, sizes, kept, reduced = [], [], [], 0
+    for fold in fold_fits(full, rows, y, with_progress(splits, progress), full.header_):
+        each = _for_each_size(fold.model.predict_each(rows[fold.test]), count)
+        predictions[:, fold.test] = each
+        errors.append(_error_rates(y, fold.test, each) if classes else _rms_errors(y, fold.train, fold.test, each))
+        sizes.append(len(fold.test))
+        kept.append(fold.model.n_components_)  # type: ignore[union-attr]
+        reduced += fold.reduced
     log_rank_loss(reduced, len(splits), "folds")
-    error, standard_error = pooled(np.array(errors), np.array(sizes), squared=not classes)
-    components = np.arange(full.n_components_ - count, full.n_components_) + 1
-    metric = "error rate" if classes else "RMSE"
+
+    table, weights = np.array(errors), np.array(sizes)
+    components = np.arange(full.n_components_ - count, full.n_components_) + 1  # type: ignore[union-attr]
+    if classes:
+        rate, standard_error = beyond.pooled_mean(table, weights)
+        return CrossValidation(
+            components, "error rate", rate[1:], standard_error[1:], float(rate[0]), predictions, np.array(kept), reduced
+        )
+    # Along its second axis the table holds the mean of all y, the training mean, and then each number of components.
+    rmse, standard_error = beyond.pooled_rmse(overall_rmse(table), weights)
+    by_response, q2 = beyond.pooled_rmse(table, weights)[0][2:], beyond.q_squared(rmse[2:], rmse[0])
     return CrossValidation(
-        components, metric, error[1:], standard_error[1:], float(error[0]), predictions, len(splits), reduced
+        components,
+        "RMSE",
+        rmse[2:],
+        standard_error[2:],
+        float(rmse[1]),
+        predictions,
+        np.array(kept),
+        reduced,
+        by_response,
+        q2,
     )
 
 
-def _blind_guess(y: Matrix, classes: bool) -> Any:
-    if not classes:
-        return y.mean(axis=0)
+def _for_each_size(each: Matrix, count: int) -> Matrix:
+    """A fold's predictions with 1 to `count` components. The last is always from the whole of the fold's own model."""
+    positions = np.minimum(np.arange(count), len(each) - 1)
+    positions[-1] = len(each) - 1
+    return each[positions]
+
+
+def _error_rates(y: Vector, test: Vector, each: Matrix) -> Vector:
+    """A fold's error rate when the commonest class is always named, then with each number of components.
+
+    The commonest class is that of all the rows. Among the training rows it would be the one least often held out.
+    """
     labels, counts = np.unique(y, return_counts=True)
-    return labels[counts.argmax()]
+    return np.array([np.mean(y[test] != guess) for guess in (labels[counts.argmax()], *each)])
 
 
-def _error(y: Matrix, guess: Any, classes: bool) -> float:
-    return float(np.mean(y != guess)) if classes else overall_rmse(y, guess)
-
-
-def overall_rmse(y: Matrix, y_hat: Any) -> float:
-    """One RMSE for all the responses together."""
-    return float(beyond.rmse(y.ravel(), np.broadcast_to(y_hat, y.shape).ravel()))
-
-
-def pooled(errors: Matrix, sizes: Vector, squared: bool = True) -> tuple[Vector, Vector]:
-    """The error over all folds from one row of errors a fold, and its standard error from their scatter."""
-    unit, power = errors.max() or 1.0, 2 if squared else 1
-    losses = (errors / unit) ** power
-    mean = np.average(losses, axis=0, weights=sizes)
-    scatter = np.sqrt(np.average((losses - mean) ** 2, axis=0, weights=sizes) / max(len(sizes) - 1, 1))
-    error = mean ** (1 / power)
-    slope = np.where(error > 0, power * error ** (power - 1), 1)  # carries the scatter through the square root
-    return error * unit, scatter / slope * unit
+def _rms_errors(y: Matrix, train: Vector, test: Vector, each: Matrix) -> Matrix:
+    """A fold's RMSE for each response: of the mean of all y, of the training mean, then of each model."""
+    Y = y.reshape(len(y), -1)
+    guesses = Y.mean(axis=0), Y[train].mean(axis=0), *each.reshape(len(each), len(test), -1)
+    return np.array([beyond.rmse(Y[test], guess) for guess in guesses])

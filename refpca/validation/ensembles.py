@@ -1,19 +1,22 @@
 """What `bootstrap` returns. An interval is a pair (low, high); docs/validation.md says what each one covers."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 
 from .._blocks import map_rows
-from .._checks import check_between, check_choice
+from .._checks import Data, check_between, check_choice
 from .._display import Displayed, Summary
 from .._names import component_names
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.classifier import Classifier
 from ..models.pca import PCA
-from .cross_validation import overall_rmse
+from ..models.regression import LinearRegression, Regression
 from .resampling import rank_note
+
+Predictor = TypeVar("Predictor", Regression, Classifier)
 
 
 def _middle(samples: Matrix, confidence: float) -> Matrix:
@@ -23,21 +26,27 @@ def _middle(samples: Matrix, confidence: float) -> Matrix:
     return quantile(samples, [tail, 1 - tail], axis=0, method="weibull")  # the others run narrow on few samples
 
 
+def member_output(full: Regression | Classifier, member: Regression | Classifier, X: Matrix) -> Matrix:
+    """What an ensemble averages: a member's responses, or its probabilities for the classes of the `full` fit."""
+    if isinstance(member, Regression):
+        return member.predict_matrix(X)
+    assert isinstance(full, Classifier)
+    probabilities = np.zeros((len(X), len(full.classes_)))  # a resample may lack a class
+    probabilities[:, np.searchsorted(full.classes_, member.classes_)] = member.predict_proba(X)
+    return probabilities
+
+
 @dataclass(eq=False, repr=False)
-class Ensemble(Displayed):
+class Ensemble(Displayed, Generic[Predictor]):
     """`model` is the fit to all the rows, and `models` those to the resamples, of which `reduced` lost rank."""
 
-    model: Any
-    models: list[Any]
+    model: Predictor
+    models: list[Predictor]
     reduced: int
 
-    def _average(self, X: Any) -> Matrix:
+    def _average(self, X: Data) -> Matrix:
         rows = self.model.new_rows(X)
-        return sum((self._output(self.model, member, rows) for member in self.models), np.zeros(1)) / len(self.models)
-
-    @staticmethod
-    def _output(full: Any, member: Any, X: Matrix) -> Matrix:
-        return member.predict_matrix(X)
+        return sum((member_output(self.model, member, rows) for member in self.models), np.zeros(1)) / len(self.models)
 
     def _headed(self, error: str) -> Summary:
         title = f"Bootstrap of {self.model.describe()}: {len(self.models)} resamples, out-of-bag {error}"
@@ -45,30 +54,34 @@ class Ensemble(Displayed):
 
 
 @dataclass(eq=False, repr=False)
-class RegressionEnsemble(Ensemble):
+class RegressionEnsemble(Ensemble[Regression]):
     """The bootstrap of a regression. `oob_residuals` are each row's errors under the models that never saw it."""
 
     oob_residuals: Matrix
 
-    def predict(self, X: Any) -> Matrix:
+    def predict(self, X: Data) -> Matrix:
         """The average model's prediction."""
         return self.model.shaped_like_y(self._average(X))
 
     @property
     def oob_rmse(self) -> float:
         """The out-of-bag error, over all responses together."""
-        return overall_rmse(self.oob_residuals, 0)
+        return float(beyond.rmse(self.oob_residuals.ravel(), np.zeros(1)))
 
     @property
     def coefs(self) -> Matrix:
         """Each resample's coefficients."""
-        if not hasattr(self.model, "coef_"):
+        return np.array([member.coef_ for member in self._linear_members()])
+
+    def _linear_members(self) -> list[LinearRegression]:
+        if not isinstance(self.model, LinearRegression):
             raise AttributeError(f"{type(self.model).__name__} has no coefficients. Use prediction_interval.")
-        if any(member.coef_.shape != self.model.coef_.shape for member in self.models):
+        members = cast(list[LinearRegression], self.models)
+        if any(member.coef_.shape != self.model.coef_.shape for member in members):
             raise ValueError(
                 "The resamples' coefficients are on different columns. Put the filter after the row scaling."
             )
-        return np.array([member.coef_ for member in self.models])
+        return members
 
     @property
     def coef_(self) -> Matrix:
@@ -78,13 +91,13 @@ class RegressionEnsemble(Ensemble):
     @property
     def intercept_(self) -> Vector:
         """The average model's intercept."""
-        return np.mean([member.intercept_ for member in self.models], axis=0)
+        return np.mean([member.intercept_ for member in self._linear_members()], axis=0)
 
     def coef_interval(self, confidence: float = 0.95) -> Matrix:
         """For each coefficient that this model would find on unlimited data."""
         return _middle(self.coefs, confidence)
 
-    def prediction_interval(self, X: Any, confidence: float = 0.95, covers: str = "measurement") -> Matrix:
+    def prediction_interval(self, X: Data, confidence: float = 0.95, covers: str = "measurement") -> Matrix:
         """For a new "measurement" of each row, noise included, or for the "mean": this model's on unlimited data."""
         check_choice(covers, "covers", ("measurement", "mean"))
         predicted = self.predict(X)
@@ -101,22 +114,16 @@ class RegressionEnsemble(Ensemble):
 
 
 @dataclass(eq=False, repr=False)
-class ClassifierEnsemble(Ensemble):
+class ClassifierEnsemble(Ensemble[Classifier]):
     """The bootstrap of a Classifier. `oob_error` is the share of rows that the models that never saw them get wrong."""
 
     oob_error: float
 
-    @staticmethod
-    def _output(full: Classifier, member: Classifier, X: Matrix) -> Matrix:
-        probabilities = np.zeros((len(X), len(full.classes_)))  # a resample may lack a class
-        probabilities[:, np.searchsorted(full.classes_, member.classes_)] = member.predict_proba(X)
-        return probabilities
-
-    def predict_proba(self, X: Any) -> Matrix:
+    def predict_proba(self, X: Data) -> Matrix:
         """The models' average probability of each of `model.classes_`."""
         return self._average(X)
 
-    def predict(self, X: Any) -> Vector:
+    def predict(self, X: Data) -> Vector:
         """The class that is most probable on average."""
         return self.model.classes_[self._average(X).argmax(axis=1)]
 

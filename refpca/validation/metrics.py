@@ -1,18 +1,19 @@
 """Errors of predictions, with their input checked."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from .._checks import as_labels, as_response, check_same_kind, column_names, in_order
+from .._checks import Data, as_labels, as_response, check_same_kind, column_names, in_order
 from .._display import Displayed, Summary
 from .._names import label_text
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 
+MOST_CLASSES = 1000  # of a confusion matrix, which holds the square of this many counts
 
-def rmse(measured: Any, predicted: Any) -> Any:
+
+def rmse(measured: Data, predicted: Data) -> Vector:
     """Root mean squared error: a number, or one for each response.
 
     >>> float(rmse([1, 2, 3, 4], [1, 2, 3, 8]))
@@ -21,7 +22,7 @@ def rmse(measured: Any, predicted: Any) -> Any:
     return beyond.rmse(*_paired(measured, predicted))
 
 
-def r2(measured: Any, predicted: Any) -> Any:
+def r2(measured: Data, predicted: Data) -> Vector:
     """The share of the measured variance that is predicted: a number, or one for each response."""
     y, y_hat = _paired(measured, predicted)
     if not np.ptp(y, axis=0).all():
@@ -29,11 +30,21 @@ def r2(measured: Any, predicted: Any) -> Any:
     return beyond.r_squared(y, y_hat)
 
 
-def _paired(measured: Any, predicted: Any) -> tuple[Matrix, Matrix]:
+def overall_rmse(by_response: Matrix) -> Vector:
+    """One RMSE for all the responses together, from their own, which lie along the last axis."""
+    return beyond.rmse(np.moveaxis(by_response, -1, 0), np.zeros(1))
+
+
+def _lengths(measured: Data, predicted: Data) -> tuple[int, int]:
     if np.ndim(measured) == 0 or np.ndim(predicted) == 0:
-        raise ValueError("Give the measured and the predicted values as lists, one value for each row.")
+        raise ValueError("Give the true and the predicted values as lists, one value for each row.")
+    return np.shape(measured)[0], np.shape(predicted)[0]
+
+
+def _paired(measured: Data, predicted: Data) -> tuple[Matrix, Matrix]:
+    M, M_predicted = _lengths(measured, predicted)
     predicted = in_order(predicted, column_names(measured) if hasattr(measured, "columns") else None)
-    y, y_hat = as_response(measured, len(measured)), as_response(predicted, len(predicted))
+    y, y_hat = as_response(measured, M), as_response(predicted, M_predicted)
     if len(y) != len(y_hat) or y.size != y_hat.size:
         raise ValueError(f"Measured values have shape {y.shape} but predicted ones {y_hat.shape}. Give equal lengths.")
     return y, y_hat.reshape(y.shape)
@@ -62,14 +73,15 @@ class Confusion(Displayed):
         return Summary(title, [["true \\ predicted", *self.names], *rows])
 
 
-def confusion_matrix(true: Any, predicted: Any) -> Confusion:
+def confusion_matrix(true: Data, predicted: Data) -> Confusion:
     """Count the rows by true and predicted class."""
-    if len(true) != len(predicted):
-        raise ValueError(f"There are {len(true)} true classes but {len(predicted)} predicted. Give equal lengths.")
-    both = as_labels(true, len(true), "true"), as_labels(predicted, len(true), "predicted")
+    M, M_predicted = _lengths(true, predicted)
+    if M_predicted != M:
+        raise ValueError(f"There are {M} true classes but {M_predicted} predicted. Give equal lengths.")
+    both = as_labels(true, M, "true"), as_labels(predicted, M, "predicted")
     check_same_kind(*both)
     classes, codes = np.unique(np.concatenate(both), return_inverse=True)
-    if len(classes) > 1000:
+    if len(classes) > MOST_CLASSES:
         raise ValueError(f"There are {len(classes):,} distinct values, so these are not classes. Use rmse.")
     counts = np.zeros((len(classes), len(classes)), dtype=int)
     np.add.at(counts, tuple(codes.reshape(2, -1)), 1)

@@ -1,40 +1,40 @@
-"""Fitting a model again on some of its rows."""
+"""What the functions that fit a model many times have in common: the first fit, progress, and notes on lost rank."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TypeVar, cast
 
-from .._checks import Header, RankError
-from .._estimator import Estimator, Progress, log
-from ..equations.notation import Matrix, Vector
-from ..models.pca import PCA
+import numpy as np
 
+from .._checks import Data, Header, as_matrix, column_names, refuse_bad_cells
+from .._estimator import Progress, log
+from ..equations.notation import Matrix
+from ..models.refitting import Model, refit
+from ..preprocessing import Step
 
-def refit(model: Any, X: Matrix, y: Any, rows: Vector) -> Any:
-    """A fresh fit to some rows, preprocessing included, with the settings and size of the fitted `model`."""
-    return fit_at_most(model, model.n_components_, X[rows], None if y is None else y[rows], model.header_)
-
-
-def fit_at_most(model: Any, h: int, X: Matrix, y: Any = None, header: Header | None = None) -> Any:
-    """Fit h components, or as many as X holds. With none, a regression predicts the mean and a PCA is None."""
-    while h > 0 or not isinstance(model, PCA):
-        try:
-            return model.with_components(h).fitted_copy(X, y, header)
-        except RankError as error:
-            h = error.rank
-    return None
+Item = TypeVar("Item")
 
 
-def full_fit(model: Any, X: Any, y: Any) -> tuple[Any, Matrix, Any]:
+def full_fit(model: Model, X: Data, y: Data | None) -> tuple[Model, Matrix, Matrix]:
     """Fit on all the rows first, so that bad input is refused by its place in X and not in some fold."""
-    if not isinstance(model, Estimator) or not hasattr(model, "with_components"):
-        raise ValueError(f"Give one of refpca's models, such as PCR(4), and not {model!r}.")
     matrix, target, header = model.checked(X, y)
     fitted = model.fitted_copy(matrix, target, header)
     fitted.report()
     return fitted, matrix, target
 
 
-def with_progress(items: Any, progress: Progress) -> Iterable[Any]:
+def refuse_unfilled_gaps(X: Data, steps: Sequence[Step]) -> None:
+    """For the functions that take missing cells only through the step FillMissing."""
+    if not (np.iterable(steps) and any(getattr(step, "fills_missing", False) for step in steps)):
+        names = column_names(X)
+        refuse_bad_cells(as_matrix(X, names=names), names, remedy="Drop that row, or use `steps=[FillMissing()]`.")
+
+
+def fit_at_most(model: Model, h: int, X: Matrix, y: Matrix | None = None, header: Header | None = None) -> Model:
+    """Fit h components, or as many as X holds. With none, a regression predicts the mean."""
+    return refit(cast(Model, model.with_components(h)), X, y, header)[0]  # type: ignore[attr-defined]
+
+
+def with_progress(items: Iterable[Item], progress: Progress) -> Iterable[Item]:
     if not (progress is None or callable(progress)):
         raise ValueError(f"`progress` must be a function that wraps a loop, such as tqdm, but it is {progress!r}.")
     return items if progress is None else progress(items)
@@ -43,7 +43,7 @@ def with_progress(items: Any, progress: Progress) -> Iterable[Any]:
 def rank_note(reduced: int, total: int, what: str) -> str:
     if not reduced:
         return ""
-    return f"{reduced} of {total} {what} held fewer components than the full fit; each used the ones that it held."
+    return f"{reduced} of {total} {what} held fewer components than were asked for; each used the ones that it held."
 
 
 def log_rank_loss(reduced: int, total: int, what: str) -> None:

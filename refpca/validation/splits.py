@@ -1,18 +1,30 @@
 """Dividing rows into training and test rows: once, or fold by fold."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Sized
+from typing import Any, Protocol, TypeAlias, cast, runtime_checkable
 
 import numpy as np
 
-from .._checks import as_labels, as_matrix, check_between, check_whole, is_whole
-from ..equations.notation import Vector
+from .._checks import Data, as_labels, check_between, check_whole, is_whole
+from ..equations.notation import Matrix, Vector
+from ..models.refitting import Folds, Split
 
-Split = tuple[Vector, Vector]
+DEFAULT_FOLDS = 10
 
 
-def split(X: Any, test: float = 0.25, *, classes: Any = None, groups: Any = None, random_state: int = 0) -> Split:
+@runtime_checkable
+class Splitter(Protocol):
+    """One of scikit-learn's splitters, such as GroupKFold(5)."""
+
+    def split(self, X: Any, y: Any, groups: Any, /) -> Iterable[Split]: ...
+
+
+FoldsOption: TypeAlias = int | str | Splitter | Iterable[tuple[Data, Data]] | None
+
+
+def split(
+    X: Data, test: float = 0.25, *, classes: Data | None = None, groups: Data | None = None, random_state: int = 0
+) -> Split:
     """The indices of training rows and of test rows, with a share `test` of the rows, or groups, held out.
 
     Each of the `classes` is split in that proportion, and the rows of one of the `groups` stay together.
@@ -21,8 +33,8 @@ def split(X: Any, test: float = 0.25, *, classes: Any = None, groups: Any = None
     >>> len(train), (test < 4).tolist()
     (6, [True, False])
     """
-    M, share = len(X), check_between(test, "test")
-    group, order = _shuffled_groups(M, classes, groups, random_state)
+    share, group = check_between(test, "test"), group_numbers(groups, X)
+    order = _shuffled_groups(group, None if classes is None else labels_for(X, classes, "classes"), random_state)
     taken = np.floor(np.arange(len(order) + 1) * share + 0.5)  # so that every stretch of the order gives its share
     held_out = np.isin(group, order[np.diff(taken) > 0])
     if held_out.all() or not held_out.any():
@@ -30,61 +42,70 @@ def split(X: Any, test: float = 0.25, *, classes: Any = None, groups: Any = None
     return np.flatnonzero(~held_out), np.flatnonzero(held_out)
 
 
-def repeated_rows(X: Any) -> Vector:
-    """A group number for each row, shared by identical rows. As `groups`, it stops a row from testing its own copy."""
-    seen: dict[bytes, int] = {}
-    return np.array([seen.setdefault((row + 0.0).tobytes(), len(seen)) for row in as_matrix(X)])
+def labels_for(X: Data, labels: Data, what: str) -> Vector:
+    """One label for each row of X, as the user gave X."""
+    return as_labels(labels, len(cast(Sized, X)), what)
 
 
-@dataclass
-class Folds:
-    """The splits of a fold number for each row, made one at a time so that leave-one-out stays small."""
-
-    fold: Vector
-
-    def __len__(self) -> int:
-        return int(self.fold.max()) + 1
-
-    def __iter__(self) -> Iterator[Split]:
-        return ((np.flatnonzero(self.fold != k), np.flatnonzero(self.fold == k)) for k in range(len(self)))
+def group_numbers(groups: Data | None, X: Data) -> Vector:
+    """The group of each row of X, counted from 0. Without groups, each row is its own."""
+    if groups is None:
+        return np.arange(len(cast(Sized, X)))
+    return np.unique(labels_for(X, groups, "groups"), return_inverse=True)[1]
 
 
 def make_folds(
-    folds: Any, M: int, classes: Any = None, groups: Any = None, random_state: int = 0
-) -> Folds | Sequence[Split]:
-    """`folds` is a number, "loo", a list of (training, test) indices, or None for up to 10."""
-    if not (folds is None or isinstance(folds, str | int | float | np.number)):
-        if groups is not None:
-            raise ValueError("`groups` cannot change splits that are given in `folds`. Pass one or the other.")
-        return _given_splits(folds, M)
-    group, order = _shuffled_groups(M, classes, groups, random_state)
-    unit = "rows" if groups is None else "groups"
-    k: Any = min(10, len(order)) if folds is None else len(order) if folds == "loo" else folds
-    if len(order) < 2:
-        raise ValueError(f"Cross-validation needs at least 2 {unit}, but there is {len(order)}.")
-    if not is_whole(k) or k < 2:
+    folds: FoldsOption,
+    X: Matrix,
+    y: Matrix | None = None,
+    groups: Vector | None = None,
+    random_state: int = 0,
+    *,
+    stratified: bool = False,
+) -> Folds | list[Split]:
+    """The splits that `folds` asks for. If `stratified`, y holds classes, and they are spread evenly."""
+    if folds is None or isinstance(folds, str | int | float | np.number):
+        group = group_numbers(groups, X)
+        order = _shuffled_groups(group, y if stratified else None, random_state)
+        count = _fold_count(folds, len(order), "rows" if groups is None else "groups")
+        return Folds((np.argsort(order) % count)[group])
+    if isinstance(folds, type):
+        raise ValueError(f"`folds` is the class {folds.__name__}. Call it to make a splitter: {folds.__name__}().")
+    if isinstance(folds, Splitter):
+        splits = _given_splits(list(folds.split(X, y, groups)), len(X))
+        if groups is not None and any(np.isin(groups[test], groups[train]).any() for train, test in splits):
+            raise ValueError(
+                f"{type(folds).__name__} puts rows of one of the `groups` on both sides of a split. Use a splitter "
+                "that keeps groups together, such as GroupKFold, or give `folds` as a number."
+            )
+        return splits
+    if groups is not None:
+        raise ValueError("`groups` cannot change splits that are given in `folds`. Pass one or the other.")
+    return _given_splits(folds, len(X))
+
+
+def _fold_count(folds: object, available: int, unit: str) -> int:
+    if available < 2:
+        raise ValueError(f"Cross-validation needs at least 2 {unit}, but there is {available}.")
+    if folds is None:
+        return min(DEFAULT_FOLDS, available)
+    if folds == "loo":
+        return available
+    if not is_whole(folds) or (count := cast(int, folds)) < 2:
         raise ValueError(f'`folds` is {folds!r}. Give a whole number from 2, or `folds="loo"`.')
-    if k > len(order):
-        raise ValueError(f'There are more folds ({k}) than {unit} ({len(order)}). Use fewer, or `folds="loo"`.')
-    return Folds((np.argsort(order) % k)[group])
+    if count > available:
+        raise ValueError(f'There are more folds ({count}) than {unit} ({available}). Use fewer, or `folds="loo"`.')
+    return count
 
 
-def group_numbers(groups: Any, M: int) -> Vector:
-    """Each row's group, counted from 0. Without groups, each row is its own."""
-    return np.arange(M) if groups is None else np.unique(as_labels(groups, M, "groups"), return_inverse=True)[1]
-
-
-def _shuffled_groups(M: int, classes: Any, groups: Any, random_state: int) -> tuple[Vector, Vector]:
-    """Each row's group, and the groups in random order, one class after another."""
-    group = group_numbers(groups, M)
+def _shuffled_groups(group: Vector, classes: Vector | None, random_state: int) -> Vector:
+    """The groups in random order, one class after another."""
     first_rows = np.unique(group, return_index=True)[1]
     order = np.random.default_rng(check_whole(random_state, "random_state", 0)).permutation(len(first_rows))
-    if classes is not None:
-        order = order[np.argsort(as_labels(classes, M, "classes")[first_rows][order], kind="stable")]
-    return group, order
+    return order if classes is None else order[np.argsort(classes[first_rows][order], kind="stable")]
 
 
-def _given_splits(folds: Any, M: int) -> list[Split]:
+def _given_splits(folds: Iterable[tuple[Data, Data]], M: int) -> list[Split]:
     try:
         splits = [(np.arange(M)[np.asarray(train)], np.arange(M)[np.asarray(test)]) for train, test in folds]
     except (IndexError, TypeError, ValueError) as error:

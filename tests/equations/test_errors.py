@@ -39,3 +39,31 @@ def test_discriminant(d):
     W, bias = beyond.discriminant(means, d.C, priors)
     log_odds = np.log(priors) + np.transpose([stats.multivariate_normal(mean, d.C).logpdf(d.X) for mean in means])
     d.close(beyond.class_probabilities(d.X @ W + bias), special.softmax(log_odds, axis=1), power=4)
+
+
+@given(matrices())
+def test_q_squared(d):
+    """Q² is R² of the held-out predictions."""
+    y, guess = d.X[:, 0], d.X[:, 0] + d.random.normal(size=len(d.X)) * d.X[:, 0].std()
+    d.close(1 - beyond.q_squared(eq.rmse(y, guess), y.std()), 1 - metrics.r2_score(y, guess), size=10)
+
+
+def test_pooling():
+    """Pooled folds give the error over all their rows, and equal folds the usual standard error of a mean."""
+    errors = np.random.default_rng(0).normal(size=12)
+    uneven, even = np.split(errors, [2, 7]), errors.reshape(4, 3)
+    found = beyond.pooled_rmse(np.array([np.sqrt(np.mean(fold**2)) for fold in uneven]), np.array([2, 5, 5]))
+    np.testing.assert_allclose(found[0], np.sqrt(np.mean(errors**2)))
+    found = beyond.pooled_mean(even.mean(axis=1), np.full(4, 3))
+    np.testing.assert_allclose(found, [errors.mean(), stats.sem(even.mean(axis=1))])
+
+
+def test_observed_directions():
+    """The first a directions fit the observed cells as a ridge regression on the first a loadings does."""
+    random = np.random.default_rng(0)
+    P, x, ridge = np.linalg.qr(random.normal(size=(7, 3)))[0], random.normal(size=7), random.random(3)
+    seen = np.arange(7) % 3 > 0
+    U = beyond.observed_directions(P, seen[None], ridge[None])[0]
+    for a in (1, 2, 3):
+        t = np.linalg.solve(P[seen, :a].T @ P[seen, :a] + np.diag(ridge[:a]), P[seen, :a].T @ x[seen])
+        np.testing.assert_allclose((U[:, :a] @ U[:, :a].T @ x)[seen], P[seen, :a] @ t)

@@ -21,6 +21,13 @@ def test_equals_a_loop_that_calibrates_in_each_resample():
     )
 
 
+def test_each_resample_fits_the_settings_that_were_given():
+    (X, y), random = regression_data(15), np.random.default_rng(0)
+    loop = [PCR(0.9).fit(X[rows], y[rows]) for rows in (random.integers(15, size=15) for _ in range(20))]
+    assert len({fit.n_components_ for fit in loop}) > 1
+    assert_allclose(bootstrap(PCR(0.9), X, y, n_resamples=20).coefs, [fit.coef_ for fit in loop])
+
+
 def test_intervals_cover():
     random, coefficients, hits = np.random.default_rng(0), np.array([1.0, -2.0]), []
     for seed in range(40):

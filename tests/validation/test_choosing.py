@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from refpca import PCA, PCR, PLS, KernelPLS, count_components, datasets, select_features
+from refpca import PCA, PCR, PLS, Classifier, KernelPLS, count_components, datasets, select_features
 from refpca.preprocessing import SNV, DropOutlierColumns, SavitzkyGolay, Scale
 from refpca.validation import compression, rank_features, sensitivity, vip
 from tests.common import correlated, regression_data
@@ -32,6 +32,13 @@ def test_ranking_and_selection_find_the_variables_that_matter(model, ranking):
 def test_both_routes_to_sensitivity_agree():
     X, y = regression_data()
     assert_allclose(sensitivity(KernelPLS(3, kernel="linear").fit(X, y), X), sensitivity(PLS(3).fit(X, y), X))
+
+
+def test_a_classifier_is_ranked_by_its_regression():
+    X, y = two_that_matter()
+    model = Classifier(PLS(2)).fit(X, y > 0)
+    assert_allclose(vip(model), PLS(2).fit(X, (y > 0).astype(float)).vip_)
+    assert rank_features(model, X)[:2].tolist() == [4, 11]
 
 
 def test_selection_after_steps():
@@ -73,6 +80,20 @@ def test_no_value_predicts_itself(shape):
     counts = count_components(np.random.default_rng(0).normal(size=shape))
     assert counts.cross_validation == 0
     assert count_components(np.random.default_rng(0).normal(size=shape), steps=[SNV()]).cross_validation == 0
+
+
+def test_the_refusal_of_a_gap_names_a_remedy_that_is_accepted():
+    X, y = two_that_matter()
+    X[7, 2] = np.nan
+    calls = (
+        lambda: count_components(X, steps=[SNV()]),
+        lambda: select_features(PLS(2), X, y),
+        lambda: select_features(PCR(2, solver="nipals"), X, y),
+    )
+    for call in calls:
+        with pytest.raises(ValueError, match=r"row 8, column 3.*FillMissing") as refusal:
+            call()
+        assert "nipals" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("steps", [[], [Scale("range")], [SNV(), Scale()], [SavitzkyGolay(5)]], ids=repr)

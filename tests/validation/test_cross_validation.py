@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
-from sklearn.model_selection import KFold
+from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
 
-from refpca import PCA, PCR, PLS, Classifier, KernelPLS, LeastSquares, cross_validate, datasets, split
+from refpca import PCA, PCR, PLS, Classifier, KernelPLS, LeastSquares, ShapeClassifier, cross_validate, datasets, split
 from refpca.preprocessing import SNV, DropOutlierColumns
 from refpca.validation import confusion_matrix, r2, repeated_rows, rmse
 from refpca.validation.splits import make_folds
@@ -30,6 +30,84 @@ def test_equals_a_loop_that_calibrates_in_each_fold(kind):
     assert_allclose(found.rmse, np.sqrt(np.mean((found.predictions - y) ** 2, axis=1)))
 
 
+def plain_loop(model, X, y, folds):
+    predicted = np.empty_like(y)
+    for train, test in folds.split(X):
+        predicted[test] = model.fit(X[train], y[train]).predict(X[test])
+    return predicted
+
+
+@pytest.mark.parametrize("model", [PCR(0.95), PCR(0.7, scale="sd"), PCR(), PLS(None), LeastSquares()], ids=repr)
+@pytest.mark.parametrize("shape", [(30, 12), (15, 40)])
+def test_each_fold_fits_the_settings_that_were_given(model, shape, caplog):
+    X = np.random.default_rng(0).standard_t(2, size=shape)  # a few large rows, so that the folds' shares differ
+    y, folds = X[:, :3].sum(axis=1), KFold(3)
+    found = cross_validate(model, X, y, folds=folds)
+    assert_allclose(found.predictions_at(model.fit(X, y).n_components_), plain_loop(model, X, y, folds))
+    assert found.reduced == 0 and "folds" not in caplog.text
+
+
+@pytest.mark.parametrize("model", [ShapeClassifier(PCA(0.9, scale="sd")), Classifier(PCR(0.6))], ids=repr)
+def test_each_fold_of_a_classifier_fits_the_settings_that_were_given(model):
+    digits = datasets.digits()
+    X, y, folds = digits.values[:400], digits["digit"][:400], KFold(3)
+    assert_array_equal(cross_validate(model, X, y, folds=folds).predictions[-1], plain_loop(model, X, y, folds))
+
+
+def test_q2_equals_r():
+    """From plsr(fat ~ X, ncomp = 6, validation = "LOO") of R's pls 2.9.0."""
+    meat = datasets.tecator()
+    train = meat["split"] == "train"
+    found = cross_validate(PLS(6), meat.values[train], meat["fat"][train], folds="loo")
+    want = [0.214896909826792, 0.660237097087717, 0.805887992196827, 0.893430264807777, 0.933862837809823]
+    assert_allclose(found.q2, [*want, 0.939446638936312], rtol=1e-9)
+    assert "Q2" in str(found) and "0.9394" in str(found) and "Nothing beats" not in str(found)
+
+
+def test_each_response_has_its_own_error():
+    X, y = regression_data()
+    Y = np.column_stack([y, 1e6 * X[:, 0] ** 2])
+    found = cross_validate(PCR(3), X, Y, folds=7)
+    for h in (1, 2, 3):
+        predicted = found.predictions_at(h)
+        assert_allclose(found.rmse_by_response[h - 1], rmse(Y, predicted))
+        assert_allclose(found.error_at(h), np.sqrt(np.mean((Y - predicted) ** 2)))
+        assert_allclose(found.q2[h - 1], metrics.r2_score(Y, predicted, multioutput="variance_weighted"))
+    assert cross_validate(PCR(3), X, y).rmse_by_response.shape == (3, 1)
+
+
+def test_results_are_found_by_the_number_of_components():
+    found = cross_validate(LeastSquares(), *regression_data())
+    assert found.error_at(8) == found.error[0]
+    for h in (0, 1, 9, 8.0):
+        with pytest.raises(ValueError, match="tried only 8"):
+            found.error_at(h)
+
+
+def test_it_says_when_nothing_beats_the_mean():
+    random = np.random.default_rng(0)
+    found = cross_validate(PLS(3), random.normal(size=(40, 30)), random.normal(size=40))
+    assert (found.q2 < 0).all() and "Nothing beats predicting the mean" in str(found)
+
+
+def test_splitters_of_scikit_learn():
+    (X, y), groups = regression_data(), np.repeat(list("abcdefgh"), 5)
+    found = cross_validate(PLS(2), X, y, folds=GroupKFold(8), groups=groups)
+    assert_allclose(found.predictions, cross_validate(PLS(2), X, y, folds="loo", groups=groups).predictions)
+    found = cross_validate(PLS(2), X, y, folds=TimeSeriesSplit(3))
+    assert np.isnan(found.predictions[:, :10]).all()
+    assert_allclose(found.error_at(2), rmse(y[10:], found.predictions_at(2)[10:]))
+    iris = datasets.iris()
+    assert cross_validate(Classifier(PLS(3)), iris, iris["species"], folds=StratifiedKFold(3)).error_at(3) < 0.1
+
+
+@pytest.mark.parametrize(("counts", "want"), [((3, 3), 0.5), ((8, 8, 8), 2 / 3), ((7, 6, 2), 8 / 15)])
+@pytest.mark.parametrize("folds", [None, "loo", 2])
+def test_the_baseline_always_names_the_commonest_class(counts, want, folds):
+    y = np.repeat(np.arange(len(counts)), counts)
+    assert_allclose(cross_validate(Classifier(PLS(1)), correlated(len(y), 3), y, folds=folds).baseline, want)
+
+
 def test_leave_one_out_equals_the_hat_matrix_formula():
     X, y = regression_data()
     A = np.column_stack([X, np.ones(40)])
@@ -48,12 +126,12 @@ def test_the_two_choices():
 
 def test_folds_keep_groups_together_and_classes_even():
     groups, classes = np.arange(60) // 3, np.arange(60) // 30
-    folds = list(make_folds(5, 60, classes, groups))
+    folds = list(make_folds(5, np.zeros((60, 1)), classes, groups, stratified=True))
     assert sorted(np.concatenate([test for _, test in folds])) == list(range(60))
     for train, test in folds:
         assert not set(groups[train]) & set(groups[test])
         assert np.bincount(classes[test]).tolist() == [6, 6]
-    assert len(make_folds("loo", 60, groups=groups)) == 20
+    assert len(make_folds("loo", np.zeros((60, 1)), groups=groups)) == 20
 
 
 def test_the_split_is_seeded_and_stratified():
@@ -103,9 +181,12 @@ def test_classes_give_an_error_rate():
         ({"folds": "all"}, "loo"),
         ({"folds": [([0, 1, 2], [2])]}, "both trains and tests"),
         ({"folds": [([0, 1, 2], [40])]}, "40 rows"),
+        ({"folds": KFold}, r"KFold\(\)"),
+        ({"folds": KFold(4), "groups": [0, 1] * 20}, "both sides"),
         ({"groups": [1, 2]}, "groups has 2"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The groups parameter")
 def test_bad_folds(options, message):
     with pytest.raises(ValueError, match=message):
         cross_validate(PCR(1), *regression_data(), **options)

@@ -12,7 +12,16 @@ from .control_limits import (
 )
 from .distances import gram_from_distances, q_contributions, q_statistic, t_squared, t_squared_contributions
 from .eigen import conventional_signs, gram_loadings, gram_matrix, svd_eigenpairs, variance_along
-from .errors import broken_stick, left_out_residuals, r_squared, rmse
+from .errors import (
+    broken_stick,
+    left_out_residuals,
+    observed_directions,
+    pooled_mean,
+    pooled_rmse,
+    q_squared,
+    r_squared,
+    rmse,
+)
 from .filling import settled_gaps, shrunk_reconstruction, signal_shares
 from .importance import explained_sums_of_squares, linear_sensitivity, sensitivity, vip
 from .kernels import center_kernel, gaussian_kernel, kernel_pls_weight, linear_kernel, polynomial_kernel
@@ -50,6 +59,7 @@ __all__ = [
     "moving_filter",
     "new_row_t2_limit",
     "nipals_step_with_missing",
+    "observed_directions",
     "observed_scores",
     "observed_slopes",
     "observed_standard_deviations",
@@ -58,8 +68,11 @@ __all__ = [
     "pls_loading",
     "pls_weight",
     "polynomial_kernel",
+    "pooled_mean",
+    "pooled_rmse",
     "power_sums",
     "q_contributions",
+    "q_squared",
     "q_statistic",
     "r_squared",
     "recentred_covariance",
