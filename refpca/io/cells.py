@@ -2,35 +2,47 @@
 
 import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+_DASHES = frozenset({"-", "--", "\N{EN DASH}", "\N{EM DASH}"})
 # Case counts: Na is sodium.
-MISSING = frozenset(
-    {"", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "None"}
-    | {"missing", "?", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
+MISSING = _DASHES.union(
+    {"", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "None"},
+    {"missing", "?", "."},
 )
 SWAP_MARKS = "".join(map(chr, range(128))).translate(str.maketrans(",.", ".,"))
 
+CODE = re.compile(r"0\d+|\d{16,}")  # digits that a float would not give back
+THOUSANDS = re.compile(r"[-+]?\d{1,3}(?:[,.'’\s]\d{3})+(?:[.,]\d+)?")
 # A number that someone has formatted: 1,234.5 or 12% or $5 or <0.1 or 1.5 mg.
-_FORMATTED = re.compile(
-    r"[-+<>~≤≥$€£( ]*(?:(?:\d{1,3}(?:[,.'’\s]\d{3})+(?:[.,]\d+)?|\d*[.,]?\d+(?:[eEdD][-+]?\d+)?)\s*[%$€£)*]?"
+FORMATTED = re.compile(
+    rf"[-+<>=~≤≥$€£( ]*(?:(?:{THOUSANDS.pattern}|\d*[.,]?\d+(?:[eEdD][-+]?\d+)?)\s*[%$€£)*]?"
     r"|\d+[.,]\d+ ?[^\W\d]\D{0,7})"
 )
+# What a laboratory or a spreadsheet writes where it has no number: <LOD, n.d., below detection limit, #DIV/0!
+NOT_MEASURED = re.compile(
+    r"[<>≤≥]=? ?[^\W\d].*|[ul]?l\.?o\.?[dqr]\.?|[bm]\.?d\.?l\.?|b\.?d\.?|bl[dq]|bql|bloq|n[./]? ?[dqn]\.?"
+    r"|(not|non|un)[ -]?(detect|quantif|measur|determin)\w*|(below|above) .*(limit|detection|lo[dq])|traces?|tr\.?"
+    r"|#(div/0|value|num|ref|name|null)[!?]",
+    re.IGNORECASE,
+)
+_CELLS_JUDGED = 2_000  # of a long column, enough to tell its kind
+_MOST_REMARKS = 3  # so few different words among measurements are remarks, and not classes
 
 
-@dataclass
 class Spelling:
-    """How a file spells its numbers and its missing values."""
+    """How a file spells its numbers and its missing values. The decimal mark ".," stands for either."""
 
-    decimal: str = "."
-    missing: frozenset[str] = MISSING
-
-    def __post_init__(self) -> None:
-        # A code such as -999 is missing however it is written.
-        self.codes = {float(cell.replace(",", ".")) for cell in self.missing if re.fullmatch(r"-?\d+[.,]?\d*", cell)}
+    def __init__(self, decimal: str = ".", also_missing: Iterable[str] = ()) -> None:
+        self.decimal = decimal
+        self.also_missing = frozenset(cell.strip() for cell in also_missing)
+        self.missing = MISSING | self.also_missing
+        # A value such as -999 is missing however it is written.
+        self.missing_numbers = {
+            float(cell.replace(",", ".")) for cell in self.also_missing if re.fullmatch(r"-?\d+[.,]?\d*", cell)
+        }
 
     def number(self, cell: str) -> float | None:
         """The cell's value: NaN if it is missing, None if it is a word."""
@@ -45,7 +57,7 @@ class Spelling:
             value = float(cell.replace("\N{MINUS SIGN}", "-"))
         except ValueError:
             return None
-        return math.nan if value in self.codes else value
+        return math.nan if value in self.missing_numbers else value
 
     def is_number(self, cell: str) -> bool:
         value = self.number(cell)
@@ -54,17 +66,32 @@ class Spelling:
     def is_word(self, cell: str) -> bool:
         return self.number(cell) is None
 
+    def is_formatted(self, cell: str) -> bool:
+        return self.is_word(cell) and bool(FORMATTED.fullmatch(cell.strip()))
+
     def is_text(self, column: Iterable[str]) -> bool:
         """Whether a column is one of words, rather than one of numbers with some bad cells."""
-        numbers, words = [], []
-        filled = [cell for cell in column if cell not in self.missing]
-        for cell in filled[:: 1 + len(filled) // 2_000]:
-            value = self.number(cell)
-            if value is None and not _FORMATTED.fullmatch(cell.strip()):
-                words.append(cell)
-            elif value is None or not math.isnan(value):
+        numbers, not_measured, words = [], [], []
+        filled = [cell for cell in map(str.strip, column) if cell not in self.missing]
+        for cell in filled[:: 1 + len(filled) // _CELLS_JUDGED]:
+            if not self.is_word(cell) or FORMATTED.fullmatch(cell):
                 numbers.append(cell)
-        return len(words) > len(numbers) and len(set(words)) > len(set(numbers))
+            elif NOT_MEASURED.fullmatch(cell):
+                not_measured.append(cell)
+            else:
+                words.append(cell)
+        if not words or not numbers:  # among other words, ND is North Dakota
+            return bool(words)
+        if len(set(words)) <= _MOST_REMARKS and any(re.search(r"[.,]\d", cell) for cell in numbers):
+            return False
+        return len(words) > len(numbers) + len(not_measured) and len(set(words)) > len(set(numbers))
+
+    def missing_labels(self, column: Sequence[str]) -> set[str]:
+        """The cells of a text column that stand for a missing label. None is a class, and so is - beside +."""
+        cells = set(column)
+        is_signed = any(cell.startswith("+") for cell in cells)
+        classes = {"None", *(_DASHES if is_signed else ())}
+        return cells & (MISSING - classes | self.also_missing)
 
 
 EITHER_MARK = Spelling(decimal=".,")

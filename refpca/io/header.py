@@ -7,6 +7,8 @@ import numpy as np
 
 from refpca.io.cells import Spelling
 
+STEP_TOLERANCE = 0.15  # by which the steps of an axis may differ, from rounding or from the optics
+
 
 def is_header(row: list[str], below: list[list[str]], spelling: Spelling) -> bool | None:
     """Whether `row` names the columns of the rows `below`. None when it could as well be a sample."""
@@ -14,7 +16,7 @@ def is_header(row: list[str], below: list[list[str]], spelling: Spelling) -> boo
         return not any(map(spelling.is_number, row))
     columns = list(zip(*below))
     pairs = [(cell, column, spelling.is_text(column)) for cell, column in zip(row, columns)]
-    words = sum(spelling.is_word(cell) for cell, _, text in pairs if not text)
+    words = sum(_is_name(cell, column, spelling) for cell, column, text in pairs if not text)
     numeric = [(cell, column) for cell, column, text in pairs if not text and spelling.is_number(cell)]
     if words > len(numeric) or not numeric:
         return words > 0
@@ -54,12 +56,17 @@ def is_even(numbers: np.ndarray) -> bool:
     if len(numbers) < 3 or not is_ordered(numbers):
         return False
     steps = np.abs(np.diff(numbers))
-    return bool((abs(np.diff(steps)) <= 0.15 * steps[1:]).all())
+    return bool((abs(np.diff(steps)) <= STEP_TOLERANCE * steps[1:]).all())
 
 
 def is_counter(column: Sequence[str]) -> bool:
     """0, 1, 2, ... or 1, 2, 3, ..."""
     return any(all(cell.strip() == str(n) for n, cell in enumerate(column, first)) for first in (0, 1))
+
+
+def _is_name(cell: str, column: Sequence[str], spelling: Spelling) -> bool:
+    """A word, unless it is a number in the same dress as those below it, such as 1,410.5 or 12%."""
+    return spelling.is_word(cell) and not (spelling.is_formatted(cell) and any(map(spelling.is_formatted, column)))
 
 
 def _is_narrow(numbers: np.ndarray) -> bool:

@@ -3,12 +3,28 @@
 import csv
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from refpca.io.cells import EITHER_MARK, Spelling
+from refpca.io.cells import CODE, EITHER_MARK, Spelling
 from refpca.io.header import is_counter, is_header
-from refpca.io.lines import OWN_CORNER, Line, quoted, split
-from refpca.io.marks import guess_decimal, guess_delimiter, guess_width
+from refpca.io.lines import OWN_CORNER, Line, cells_of, excerpt, unescaped
+from refpca.io.marks import guess_decimal, guess_delimiter, guess_width, refuse_quoted_lines
 from refpca.io.table import counted
+
+ROWS_COMPARED = 30  # with a line that may be a header
+_PROSE = re.compile(r".*[:=]|the|by|of|from|with|for|and|on|at|is|are")  # as in "Operator: Kim" or "made by Kim"
+
+
+@dataclass
+class Hints:
+    """What the user says about the layout: the options of read_table that have these names."""
+
+    delimiter: str | None
+    decimal: str | None
+    header: bool | None
+    missing: list[str]
+    skip_rows: int | None
+    skip_footer: int | None
 
 
 @dataclass
@@ -35,78 +51,96 @@ class Layout:
         return row[: self.width] + [""] * (self.width - len(row))
 
     def misfit(self, line: Line, remedy: str) -> ValueError:
-        cells = counted(len(split(line, self.delimiter)), "cell")
+        cells = counted(len(cells_of(line, self.delimiter)), "cell")
         return ValueError(
-            f"line {line[0]}, {quoted(line[1])}, has {cells} where the table has {self.needed}. Correct the line, "
+            f"line {line[0]}, {excerpt(line[1])}, has {cells} where the table has {self.needed}. Correct the line, "
             f'or {remedy}. If cells are not separated by {self.delimiter!r}, say by what, as in `delimiter=";"`.'
         )
 
     def is_footer(self, line: Line) -> bool:
         """Words that do not fill a row, such as '--- end ---' or 'Source: our lab,,,'."""
-        row = split(line, self.delimiter)
+        row = cells_of(line, self.delimiter)
         if self.own or self.needed == 1 or any(map(EITHER_MARK.is_number, row)) or not self.spelling.is_word(row[0]):
             return False
         is_name = self.starts_with_text and (self.needed == 2 or re.fullmatch(r"\w[\w.-]*", row[0].strip()))
         return not self.fits(row) or not (is_name or "".join(row[1:]).strip())
 
 
-def own_layout(lines: list[Line], missing: frozenset[str]) -> Layout | None:
+def own_layout(lines: list[Line], hints: Hints) -> Layout | None:
     """The layout of a file from write_table, or None for any other file."""
-    if not lines[0][1].startswith(OWN_CORNER):
+    if hints.header is False or not lines[0][1].startswith(OWN_CORNER):
         return None
-    names = ["", *map(unescaped, split(lines[0], ",")[1:])]
+    names = ["", *map(unescaped, cells_of(lines[0], ",")[1:])]
     try:
         first = next(csv.reader([text for _, text in lines[1:2]], quoting=csv.QUOTE_NONNUMERIC), [])
     except (ValueError, csv.Error):
         return None
     text = {n for n, cell in enumerate(first) if isinstance(cell, str)}
-    return Layout(",", Spelling(".", missing), len(names), len(names), 1, names, text | {0}, own=True)
+    return Layout(",", Spelling(".", hints.missing), len(names), len(names), 1, names, text | {0}, own=True)
 
 
-def unescaped(cell: str) -> str:
-    """Text without the apostrophe that write_table put before it."""
-    return cell.removeprefix("'")
+def guess_layout(lines: list[Line], hints: Hints) -> Layout:
+    """Work out from the first `lines` whatever the hints leave open."""
+    refuse_quoted_lines(lines)
+    delimiter = hints.delimiter or guess_delimiter(lines)
+    rows = [cells_of(line, delimiter) for line in lines]
+    width = guess_width(rows[-ROWS_COMPARED:])
+    needed = max([1] + [_last_filled(row) for row in rows[-ROWS_COMPARED:] if len(row) == width])
+    layout = Layout(delimiter, Spelling(".,", hints.missing), width, needed)
+
+    top = _find_top(lines, rows, layout, hints)
+    _skip_title(lines, rows, layout, top)
+    layout.start = top + (layout.names is not None)
+
+    body = {line[0]: row for line, row in list(zip(lines, rows))[layout.start :] if layout.fits(row)}
+    spelling = layout.spelling = Spelling(hints.decimal or guess_decimal(body, delimiter), hints.missing)
+    for n, column in enumerate(zip(*map(layout.padded, body.values()))):
+        has_code = n == 0 and any(map(CODE.fullmatch, column))  # 007 may become a row's name
+        if has_code or any(map(spelling.is_word, column)) or not any(map(spelling.is_number, column)):
+            layout.text.add(n)
+    layout.starts_with_text = spelling.is_text(row[0] for row in body.values())
+    return layout
 
 
-def guess_layout(
-    lines: list[Line],
-    missing: frozenset[str],
-    *,
-    delimiter: str | None,
-    decimal: str | None,
-    header: bool | None,
-    find_title: bool,
-) -> Layout:
-    """Work out from the first `lines` whatever the options leave open."""
-    delimiter = delimiter or guess_delimiter(lines)
-    rows = [split(line, delimiter) for line in lines]
-    width = guess_width(rows)
-    needed = max([1] + [_last_filled(row) for row in rows[-30:] if len(row) == width])
-    layout = Layout(delimiter, Spelling(".,", missing), width, needed)
-
+def _find_top(lines: list[Line], rows: list[list[str]], layout: Layout, hints: Hints) -> int:
+    """How many lines lie above the table. If it has a header, that becomes the layout's names."""
+    find_title = hints.skip_rows is None
+    if hints.header is not False and (top := _take_commented_names(lines, rows, layout, hints.header)) is not None:
+        return top
     top = _first_full_row(lines, rows, layout) if find_title else 0
-    top, has_header = _settle_header(lines, rows, layout, top, header, find_title)
+    top, has_header = _settle_header(lines, rows, layout, top, hints.header, find_title)
     if has_header:
-        _take_names(lines, rows, layout, top, sure=header is True)
-    elif find_title:
-        top = _first_sample(lines, rows, layout, top)
+        _take_names(lines, rows, layout, top, sure=hints.header is True)
+        return top
+    return _first_sample(lines, rows, layout, top) if find_title else top
+
+
+def _take_commented_names(lines: list[Line], rows: list[list[str]], layout: Layout, header: bool | None) -> int | None:
+    """Take names from the last comment above the numbers, where numpy.savetxt puts them. Return its place, or None."""
+    top = len(list(takewhile(lambda line: line[1].startswith("# "), lines))) - 1
+    below = _below(rows, layout, top)
+    if top < 0 or not below or not layout.fits(rows[top + 1]) or is_header(below[0], below[1:], layout.spelling):
+        return None
+    number, text = lines[top]
+    for delimiter in layout.delimiter.strip(" ") + ",;\t ":  # savetxt writes the header as it was typed
+        names = [name.strip() for name in cells_of((number, text.removeprefix("# ")), delimiter)]
+        is_remark = any(map(_PROSE.fullmatch, names))
+        if len(names) == layout.needed and (header or (not is_remark and is_header(names, below, layout.spelling))):
+            layout.names = layout.padded(names)
+            layout.notes.append(f"names from the comment in line {number}")
+            return top
+    return None
+
+
+def _skip_title(lines: list[Line], rows: list[list[str]], layout: Layout, top: int) -> None:
     for (number, text), row in zip(lines[:top], rows):
         if 2 * sum(map(EITHER_MARK.is_number, row)) > max(2, len(row) - row.count("")) and not text.startswith("#"):
             raise ValueError(
-                f"line {number}, {quoted(text)}, holds numbers, but the table seems to start at line {lines[top][0]}. "
+                f"line {number}, {excerpt(text)}, holds numbers, but the table seems to start at line {lines[top][0]}. "
                 f"Correct it, or pass `skip_rows={lines[top][0] - 1}` to leave out all that lies above."
             )
     if top:
-        layout.notes.append(f"skipped {counted(top, 'title line')} from {quoted(lines[0][1])}")
-    layout.start = top + has_header
-
-    body = {line[0]: row for line, row in list(zip(lines, rows))[layout.start :] if layout.fits(row)}
-    layout.spelling.decimal = decimal or guess_decimal(body, delimiter)
-    for n, column in enumerate(zip(*map(layout.padded, body.values()))):
-        if any(map(layout.spelling.is_word, column)) or not any(map(layout.spelling.is_number, column)):
-            layout.text.add(n)
-    layout.starts_with_text = layout.spelling.is_text(row[0] for row in body.values())
-    return layout
+        layout.notes.append(f"skipped {counted(top, 'title line')} from {excerpt(lines[0][1])}")
 
 
 def _last_filled(row: list[str]) -> int:
@@ -128,7 +162,7 @@ def _first_full_row(lines: list[Line], rows: list[list[str]], layout: Layout, be
 
 
 def _below(rows: list[list[str]], layout: Layout, top: int) -> list[list[str]]:
-    return [layout.padded(row) for row in rows[top + 1 : top + 31] if layout.fits(row)]
+    return [layout.padded(row) for row in rows[top + 1 : top + 1 + ROWS_COMPARED] if layout.fits(row)]
 
 
 def _settle_header(
@@ -152,7 +186,7 @@ def _settle_header(
         like_title = set_apart or layout.delimiter == " " or layout.lacks_corner(rows[top])
         if found and (again or (again is None and like_title)):
             raise ValueError(
-                f"lines {lines[top][0]} and {number} ({quoted(lines[second][1])}) both look like headers. Delete a "
+                f"lines {lines[top][0]} and {number} ({excerpt(lines[second][1])}) both look like headers. Delete a "
                 f"row of units, or pass `skip_rows={number - 1}` to take the names from line {number}, "
                 "or `header=True` if that line is a sample."
             )
@@ -162,7 +196,7 @@ def _settle_header(
         raise layout.misfit(lines[top], f"pass `skip_rows={number}` for a title, or `header=True` for names")
     if found is None or not (found or layout.fits(rows[top])):
         raise ValueError(
-            f"line {number}, {quoted(text)}, could be column names or the first sample. "
+            f"line {number}, {excerpt(text)}, could be column names or the first sample. "
             f"Say which with `header=True` or `header=False`, or leave it out with `skip_rows={number}`."
         )
     return top, found
@@ -175,7 +209,7 @@ def _has_gap(lines: list[Line], upper: int, lower: int) -> bool:
 
 def _take_names(lines: list[Line], rows: list[list[str]], layout: Layout, top: int, sure: bool) -> None:
     names = [name.strip() for name in rows[top]]
-    names[0] = names[0].removeprefix("# ")  # as numpy.savetxt writes it
+    names[0] = names[0].removeprefix("# ")
     number, text = lines[top]
     if layout.lacks_corner(names):
         first = tuple(row[0] for row in _below(rows, layout, top))

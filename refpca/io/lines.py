@@ -5,12 +5,11 @@ import io
 import os
 import re
 import sys
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-Source = str | os.PathLike[str] | IO[Any]
+Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 Line = tuple[int, str]  # its number in the file, and its text
 
 OWN_CORNER = '" ",'  # write_table begins so. In its files, text is quoted and nothing needs guessing.
@@ -75,15 +74,7 @@ def _not_text(start: bytes, cause: str) -> str:
     return f'{cause}. Save it as "CSV UTF-8", or name its encoding, for example `encoding="{likely}"`.'
 
 
-def without_last(lines: Iterable[Line], count: int, held: deque[Line]) -> Iterator[Line]:
-    """All but the last `count` lines, which are left in `held`."""
-    for line in lines:
-        held.append(line)
-        if len(held) > count:
-            yield held.popleft()
-
-
-def split(line: Line, delimiter: str) -> list[str]:
+def cells_of(line: Line, delimiter: str) -> list[str]:
     """The cells of a line. A space as the delimiter stands for any run of spaces and tabs."""
     number, text = line
     if '"' not in text:
@@ -93,10 +84,15 @@ def split(line: Line, delimiter: str) -> list[str]:
     try:
         return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
     except csv.Error:
-        raise ValueError(f"line {number}, {quoted(text)}, cannot be split into cells. Check its quotes.") from None
+        raise ValueError(f"line {number}, {excerpt(text)}, cannot be split into cells. Check its quotes.") from None
 
 
-def quoted(text: str) -> str:
+def unescaped(cell: str) -> str:
+    """Text without the apostrophe that write_table put before it."""
+    return cell.removeprefix("'")
+
+
+def excerpt(text: str) -> str:
     """The start of a line or cell, for a message."""
     text = text.strip()
     return repr(text if len(text) <= 40 else text[:37] + "...")

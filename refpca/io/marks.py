@@ -3,16 +3,34 @@
 import re
 from collections import Counter
 
-from refpca.io.cells import EITHER_MARK
-from refpca.io.lines import Line, quoted, split
+from refpca.io.cells import EITHER_MARK, THOUSANDS
+from refpca.io.lines import Line, cells_of, excerpt
 
 _UNSPLIT = re.compile(r"\d[,;\t]|[,;\t] *[-.\d]|(?:^| )[-\d.][-+\d.eE]* +[-\d.]+$")  # numbers left in one cell
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_QUOTED_LINE = re.compile(r'"((?:[^"]|"")*)"[,;]*')
+_LINES_PROBED = 9  # the last of the head, which lie below any title
+
+
+def refuse_quoted_lines(lines: list[Line]) -> None:
+    """A spreadsheet that opened a CSV file into a single column saves each line as one quoted cell."""
+    inner = [_QUOTED_LINE.fullmatch(text.strip()) for _, text in lines[-_LINES_PROBED:]]
+    texts = [match[1] for match in inner if match and _UNSPLIT.search(match[1]) and not _is_one_number(match[1])]
+    if 2 * len(texts) >= len(inner):
+        number, text = next(line for line in lines if _QUOTED_LINE.fullmatch(line[1].strip()))
+        raise ValueError(
+            f"the whole of line {number}, {excerpt(text)}, is in quotes, so it is a single cell. Remove the quotes "
+            "around each line, or split the cells with a spreadsheet's Text to Columns and save the file again."
+        )
+
+
+def _is_one_number(text: str) -> bool:
+    return EITHER_MARK.is_number(text) or bool(THOUSANDS.fullmatch(text))
 
 
 def guess_delimiter(lines: list[Line]) -> str:
     """The first of tab, semicolon, comma, bar and space that frees the numbers about as well as any."""
-    probe = [line for line in lines if re.search(r"\d", line[1])][-9:]  # below any title
+    probe = [line for line in lines if re.search(r"\d", line[1])][-_LINES_PROBED:]
     scores = {mark: sum(_score(line, mark) for line in probe) for mark in "\t;,| "}
     best = max(scores.values())
     if not best:
@@ -20,7 +38,7 @@ def guess_delimiter(lines: list[Line]) -> str:
     delimiter = next(mark for mark, score in scores.items() if 2 * score > best)
     if delimiter == "," and scores[" "] >= scores[","] > 5 * len(probe):
         raise ValueError(
-            f"in line {probe[-1][0]}, {quoted(probe[-1][1])}, commas may separate cells or mark decimals. "
+            f"in line {probe[-1][0]}, {excerpt(probe[-1][1])}, commas may separate cells or mark decimals. "
             'Say which with `delimiter=","` or `delimiter=" "`.'
         )
     if delimiter == "\t":  # are tabs repeated to line the columns up?
@@ -34,7 +52,7 @@ def guess_delimiter(lines: list[Line]) -> str:
 
 def _score(line: Line, delimiter: str) -> int:
     try:
-        cells = split(line, delimiter)
+        cells = cells_of(line, delimiter)
     except ValueError:
         return 0
     words = [cell for cell in cells if cell.endswith(",") or not EITHER_MARK.is_number(cell)]
@@ -46,16 +64,18 @@ def _score(line: Line, delimiter: str) -> int:
 def guess_width(rows: list[list[str]]) -> int:
     """The length of the rows that hold most of the numbers."""
     votes = Counter({len(rows[-1]): 0})
-    for row in rows[-30:]:
+    for row in rows:
         votes[len(row)] += sum(map(EITHER_MARK.is_number, row))
     return max(votes, key=lambda width: (votes[width], width))
 
 
 def guess_decimal(rows: dict[int, list[str]], delimiter: str) -> str:
     """The mark that most numbers use. 1,234 alone does not settle it, unless the mark is usual with the delimiter."""
-    numbers = [(n, cell.strip()) for n, row in rows.items() for cell in row if EITHER_MARK.is_number(cell)]
-    marked = {mark: [(n, cell) for n, cell in numbers if mark in cell] for mark in ".,"}
-    certain = {mark: sum(not _THOUSANDS.fullmatch(cell) for _, cell in marked[mark]) for mark in marked}
+    cells = [(n, cell.strip()) for n, row in rows.items() for cell in row]
+    if delimiter != ";" and not any("," in cell for _, cell in cells):
+        return "."
+    marked = {mark: [(n, cell) for n, cell in cells if mark in cell and EITHER_MARK.is_number(cell)] for mark in ".,"}
+    certain = {mark: sum(not _MAY_BE_THOUSANDS.fullmatch(cell) for _, cell in marked[mark]) for mark in marked}
     usual, unusual = ",." if delimiter == ";" else ".,"
     if any(certain.values()):
         return max(certain, key=certain.__getitem__)

@@ -1,48 +1,36 @@
 """Turning the rows of a table into numbers, a block at a time, so that the text is never all in memory."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
-from refpca.io.cells import SWAP_MARKS, Spelling
+from refpca.io.cells import SWAP_MARKS
 from refpca.io.layout import Layout
-from refpca.io.lines import Line, split
+from refpca.io.lines import Line, cells_of
+from refpca.io.raw import RawTable
 
 BLOCK_CELLS = 50_000
 
 
-@dataclass
-class Grid:
-    """Every column of a file, before any is chosen."""
-
-    numbers: np.ndarray  # arbitrary in the columns of `text`
-    names: list[str] | None = None
-    text: dict[int, list[str]] = field(default_factory=dict)
-    faults: dict[int, tuple[int, str]] = field(default_factory=dict)  # a numeric column's first bad line and cell
-    lines: list[int] = field(default_factory=list)
-    spelling: Spelling = field(default_factory=Spelling)
-    own: bool = False
-
-
-def parse(lines: Iterator[Line], layout: Layout) -> Grid:
-    grid = Grid(np.empty((0, layout.width)), layout.names, {n: [] for n in layout.text})
-    grid.spelling, grid.own = layout.spelling, layout.own
-    blocks = [grid.numbers]
+def parse(lines: Iterator[Line], layout: Layout) -> RawTable:
+    raw = RawTable(np.empty((0, layout.width)), layout.names, {n: [] for n in layout.text})
+    raw.spelling, raw.own, raw.notes = layout.spelling, layout.own, layout.notes
+    blocks = [raw.numbers]
     while block := list(islice(lines, 1 + BLOCK_CELLS // layout.width)):
+        line_numbers, texts = zip(*block)
         try:
-            numbers, text = _with_numpy(block, layout)
+            numbers, text = _with_numpy(texts, layout)
         except ValueError:
-            numbers, text = _by_row(block, layout, grid.faults)
+            numbers, text = _by_row(block, layout, raw.bad_cells)
         blocks.append(numbers)
-        grid.lines += [number for number, _ in block]
+        raw.lines += line_numbers
         for n, cells in text.items():
-            grid.text[n] += cells if layout.own else map(str.strip, cells)
-    grid.numbers = np.concatenate(blocks)
-    for code in layout.spelling.codes:
-        grid.numbers[grid.numbers == code] = np.nan
-    return grid
+            raw.text[n] += cells if layout.own else map(str.strip, cells)
+    raw.numbers = np.concatenate(blocks)
+    for value in layout.spelling.missing_numbers:
+        raw.numbers[raw.numbers == value] = np.nan
+    return raw
 
 
 def _swapped(texts: Iterable[str], layout: Layout) -> list[str]:
@@ -50,11 +38,12 @@ def _swapped(texts: Iterable[str], layout: Layout) -> list[str]:
     return [text.translate(SWAP_MARKS) for text in texts] if layout.spelling.decimal == "," else list(texts)
 
 
-def _with_numpy(block: list[Line], layout: Layout) -> tuple[np.ndarray, dict[int, list[str]]]:
+def _with_numpy(block: Sequence[str], layout: Layout) -> tuple[np.ndarray, dict[int, list[str]]]:
     """The quick way, for a block without missing or bad cells."""
     text: dict[int, list[str]] = {n: [] for n in layout.text}
-    delimiter, *lines = _swapped([layout.delimiter, *(line for _, line in block)], layout)
-    if any('"' in line and f'{delimiter} "' in line or line.startswith(' "') for line in lines):
+    delimiter, *lines = _swapped([layout.delimiter, *block], layout)
+    whole = delimiter.join(["", *lines])
+    if '"' in whole and f'{delimiter} "' in whole:
         raise ValueError("NumPy does not see a quote that follows a space")
 
     def collector(cells: list[str]) -> Callable[[str], float]:
@@ -79,7 +68,7 @@ def _with_numpy(block: list[Line], layout: Layout) -> tuple[np.ndarray, dict[int
 
 
 def _by_row(
-    block: list[Line], layout: Layout, faults: dict[int, tuple[int, str]]
+    block: list[Line], layout: Layout, bad_cells: dict[int, tuple[int, str]]
 ) -> tuple[np.ndarray, dict[int, list[str]]]:
     """The thorough way. A bad cell is only noted, since its column may not be wanted."""
     text: dict[int, list[str]] = {n: [] for n in layout.text}
@@ -89,7 +78,7 @@ def _by_row(
     )
     values: list[float | None] = []
     for (number, original), line in zip(block, lines):
-        row = split((number, line), delimiter)
+        row = cells_of((number, line), delimiter)
         if len(row) != layout.width:
             if not layout.fits(row):
                 raise layout.misfit((number, original), "if it is the last, leave it out with `skip_footer=1`")
@@ -105,6 +94,6 @@ def _by_row(
             for n, cell in enumerate(_swapped(row, layout)):
                 values.append(layout.spelling.number(cell))
                 if values[-1] is None:
-                    faults.setdefault(n, (number, cell))
+                    bad_cells.setdefault(n, (number, cell))
     numbers = np.array(values, dtype=float).reshape(len(block), layout.width)
     return numbers, {n: _swapped(cells, layout) for n, cells in text.items()}

@@ -2,33 +2,37 @@
 
 import os
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
+from typing import IO
 
 import numpy as np
 
-from refpca.io.cells import MISSING
-from refpca.io.columns import INDEX_NAME, choose, names_of, positions, transposed
-from refpca.io.layout import Layout, guess_layout, own_layout
-from refpca.io.lines import Line, Source, numbered_lines, opened, quoted, without_last
-from refpca.io.parsing import Grid, parse
-from refpca.io.table import Table, counted
+from refpca._checks import Header
+from refpca._names import find_columns
+from refpca.io.columns import Roles, as_table
+from refpca.io.footer import refuse_totals, split_off_footer, split_off_last
+from refpca.io.identifiers import suggests_identifier
+from refpca.io.layout import Hints, Layout, guess_layout, own_layout
+from refpca.io.lines import Line, Source, excerpt, numbered_lines, opened
+from refpca.io.parsing import parse
+from refpca.io.raw import INDEX_NAME, RawTable, names_of
+from refpca.io.table import Table, counted, naming
+from refpca.io.transposing import transposed
 
-Names = str | Iterable[str]
-_STATISTIC = re.compile(
-    r"((grand|sub|column) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|std|st\.? ?dev|standard deviation)\W*",
-    re.I,
-)
+OneOrSeveral = str | Iterable[str]
+# The layout is guessed from the head of the file: enough lines to pass a long title, and few if they are very long.
+HEAD_LINES, HEAD_CHARACTERS, FEWEST_HEAD_LINES = 300, 30_000, 7
 
 
 def read_table(
     source: Source,
     *,
-    label: Names = (),
-    columns: Names | None = None,
-    exclude: Names = (),
-    indicators: Names = (),
+    label: OneOrSeveral = (),
+    columns: OneOrSeveral | None = None,
+    exclude: OneOrSeveral = (),
+    indicators: OneOrSeveral = (),
     row_names: str | bool | None = None,
     header: bool | None = None,
     delimiter: str | None = None,
@@ -38,19 +42,26 @@ def read_table(
     skip_footer: int | None = None,
     transpose: bool = False,
     encoding: str = "utf-8",
+    like: Header | None = None,
 ) -> Table:
     """Read a text table or a .npy file from a path, an open file or "-" (standard input).
 
     An option left at None is guessed. Where the file could mean two things, a ValueError names the option to give.
 
-    label, columns, exclude: columns to keep as labels, to take as the variables (in that order), to leave out.
-    indicators: columns of classes to turn into variables of 0 and 1, one for each level but the first.
-    row_names: a column's name, True for the first column, or False.
-    header: whether the table's first line names its columns. If it does not, they go by x1, x2, ...
-    delimiter, decimal: the marks between cells (" " is any run of spaces) and within numbers.
-    missing: further spellings of a missing value, such as "n.d." or -999.
-    skip_rows, skip_footer: how many lines lie above the table, and how many that are not empty lie below it.
-    transpose: samples are stored one a column. `label`, `columns` and `exclude` then name rows of the file.
+    :param label: columns to keep as labels.
+    :param columns: the columns to take as variables, in this order.
+    :param exclude: columns to leave out.
+    :param indicators: columns of classes to turn into variables of 0 and 1, one for each level but the first.
+    :param row_names: a column's name, True for the first column, or False.
+    :param header: whether the table's first line names its columns. If it does not, they go by x1, x2, ...
+    :param delimiter: the mark between cells. " " is any run of spaces.
+    :param decimal: the mark within numbers, "." or ",".
+    :param missing: further spellings of a missing value, such as "n.d." or -999.
+    :param skip_rows: how many lines lie above the table.
+    :param skip_footer: how many lines that are not empty lie below the table.
+    :param transpose: samples are stored one a column. `label`, `columns` and `exclude` then name rows of the file.
+    :param encoding: that of the text, such as "cp1252".
+    :param like: a fitted model's `header_`. Columns get the roles that they had in its training table.
 
     >>> import io
     >>> table = read_table(io.StringIO("site;ash;fibre\\nnorth;1,5;20\\nwest;2,5;NA\\n"))
@@ -59,43 +70,88 @@ def read_table(
     """
     delimiter = {"\\t": "\t", "tab": "\t", "space": " "}.get(delimiter or "", delimiter)
     _check_options(delimiter, decimal, header, row_names, skip_rows, skip_footer)
+    if not isinstance(like, Header | None):
+        raise ValueError(f"Pass a fitted model's header, as in like=model.header_, not a {type(like).__name__}.")
     is_path = isinstance(source, str | os.PathLike)
     name = "standard input" if source == "-" else str(source if is_path else getattr(source, "name", "the input"))
-    labels = _several(label) + _several(indicators)
-    try:
-        if is_path and name.lower().endswith(".npy"):
-            grid, notes = Grid(_memory_map(name, _several(missing))), []
-            row_names = row_names or False
-        else:
-            with opened(source, encoding) as file:
-                footer: deque[Line] = deque()
-                lines = numbered_lines(file, skip_rows or 0)
-                lines = without_last(lines, skip_footer, footer) if skip_footer else lines
-                head = _head(lines)
-                spellings = MISSING | {cell.strip() for cell in _several(missing)}
-                layout = (header is not False and own_layout(head, spellings)) or guess_layout(
-                    head, spellings, delimiter=delimiter, decimal=decimal, header=header, find_title=skip_rows is None
-                )
-                _keep_as_text(layout, [] if transpose else labels, row_names, transpose)
-                lines = chain(head[layout.start :], lines)
-                grid = parse(_before_footer(lines, layout, footer) if skip_footer is None else lines, layout)
-            if not grid.lines and not grid.own:
-                raise ValueError("has a header but no rows of numbers.")
-            if skip_footer is None and not grid.own:
-                _refuse_totals(grid, len(footer))
-            notes = layout.notes
-            if footer:
-                notes.append(f"skipped {counted(len(footer), 'footer line')} from {quoted(footer[0][1])}")
-        samples = None
+    hints = Hints(delimiter, decimal, header, _several(missing), skip_rows, skip_footer)
+    levels = (like and like.indicators) or {}
+    roles = Roles(
+        label=_several(label),
+        columns=None if columns is None else _several(columns),
+        exclude=_several(exclude),
+        indicators=[*_several(indicators), *levels],
+        row_names=row_names,
+        like=like,
+    )
+    with naming(name):
+        try:
+            if is_path and name.lower().endswith(".npy"):
+                raw = RawTable(_memory_map(name, hints.missing))
+                roles.row_names = row_names or False
+            else:
+                with opened(source, encoding) as file:
+                    raw = _read_text(file, hints, roles, transpose)
+        except OSError as error:
+            raise ValueError(f"cannot be read ({error.strerror or error}). Check the path.") from None
         if transpose:
-            (grid, samples), row_names = transposed(grid, row_names, notes), False
-        table = choose(grid, labels, None if columns is None else _several(columns), _several(exclude), row_names)
-    except OSError as error:
-        raise ValueError(f"{name}: cannot be read ({error.strerror or error}). Check the path.") from error
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
-    table.source, table.notes, table.row_names = name, notes + table.notes, samples or table.row_names
-    return table.with_indicators(_several(indicators))
+            raw, samples = transposed(raw, roles.row_names)
+            table = replace(as_table(raw, replace(roles, row_names=False)), row_names=samples)
+        else:
+            table = as_table(raw, roles)
+    table.source = name
+    return table.with_indicators(_several(indicators)).with_indicators(levels)
+
+
+def _read_text(file: IO[str], hints: Hints, roles: Roles, transpose: bool) -> RawTable:
+    lines = numbered_lines(file, hints.skip_rows or 0)
+    if hints.skip_footer is not None:
+        lines, below = split_off_last(lines, hints.skip_footer)
+    head = _head(lines)
+    layout = own_layout(head, hints) or guess_layout(head, hints)
+    if not layout.own:
+        layout.text |= _spelled_columns(layout, roles, transpose)
+    lines = chain(head[layout.start :], lines)
+    if hints.skip_footer is None:
+        lines, below = split_off_footer(lines, layout)
+    raw = parse(lines, layout)
+    footer = list(below)
+    if not raw.lines and not raw.own:
+        raise ValueError("has a header but no rows of numbers.")
+    if hints.skip_footer is None and not raw.own:
+        refuse_totals(raw, len(footer))
+    if footer:
+        raw.notes.append(f"skipped {counted(len(footer), 'footer line')} from {excerpt(footer[0][1])}")
+    return raw
+
+
+def _head(lines: Iterator[Line]) -> list[Line]:
+    head, size = [], 0
+    for line in islice(lines, HEAD_LINES):
+        head.append(line)
+        size += len(line[1])
+        if size > HEAD_CHARACTERS and len(head) >= FEWEST_HEAD_LINES:
+            break
+    if not head:
+        raise ValueError("is empty, or all of it was skipped.")
+    return head
+
+
+def _spelled_columns(layout: Layout, roles: Roles, transpose: bool) -> set[int]:
+    """The columns that may hold names or labels. They keep their spelling, even where they look like numbers."""
+    names = names_of(layout.names, layout.width)
+    wanted = [] if transpose else [*roles.label, *roles.indicators]
+    if isinstance(roles.row_names, str):
+        wanted.append(roles.row_names)
+    spelled = set(find_columns(wanted, names, "the table")) if wanted else set()
+    if roles.row_names is True or transpose:
+        spelled.add(0)
+    if roles.row_names is not False:
+        remembered = roles.like and roles.like.row_names_column
+        for n, name in enumerate(layout.names or []):
+            if name == remembered or INDEX_NAME.fullmatch(name) or suggests_identifier(name):
+                spelled.add(n)
+    return spelled
 
 
 def _several(names: object) -> list[str]:
@@ -128,46 +184,3 @@ def _memory_map(path: str, missing: list[str]) -> np.ndarray:
     if array.dtype.kind not in "biuf" or array.ndim not in (1, 2) or not array.size:
         raise ValueError(f"holds {array.dtype} of shape {array.shape}. Save real numbers in rows and columns.")
     return array.reshape(len(array), 1) if array.ndim == 1 else array
-
-
-def _head(lines: Iterator[Line]) -> list[Line]:
-    """Enough lines to pass a long title, and only a few if they are very long."""
-    head, size = [], 0
-    for line in islice(lines, 300):
-        head.append(line)
-        size += min(len(line[1]), 5_000)
-        if size > 30_000:
-            break
-    if not head:
-        raise ValueError("is empty, or all of it was skipped.")
-    return head
-
-
-def _keep_as_text(layout: Layout, labels: list[str], row_names: str | bool | None, transpose: bool) -> None:
-    """Names and labels keep their spelling even where they look like numbers."""
-    named = [*labels, row_names] if isinstance(row_names, str) else labels
-    layout.text.update(positions(named, names_of(layout.names, layout.width)))
-    if row_names is True or transpose:
-        layout.text.add(0)
-    if row_names is not False:
-        layout.text.update(
-            n for n, name in enumerate(layout.names or []) if INDEX_NAME.fullmatch(name) and not layout.own
-        )
-
-
-def _before_footer(lines: Iterator[Line], layout: Layout, footer: deque[Line]) -> Iterator[Line]:
-    """The lines above the footer, which is left in `footer`."""
-    yield from without_last(lines, 20, footer)
-    while not all(map(layout.is_footer, reversed(footer))):
-        yield footer.popleft()
-
-
-def _refuse_totals(grid: Grid, footer_lines: int) -> None:
-    for row in range(max(1, len(grid.lines) - 5), len(grid.lines)):
-        for cells in grid.text.values():
-            if _STATISTIC.fullmatch(cells[row]) and cells.count(cells[row]) == 1:
-                raise ValueError(
-                    f"line {grid.lines[row]}, {cells[row]!r}, looks like a total of the rows above it. "
-                    f"Leave it out with `skip_footer={len(grid.lines) - row + footer_lines}`, "
-                    f"or keep it with `skip_footer={footer_lines}`."
-                )

@@ -58,7 +58,7 @@ def random_table(seed):
         title = [f"# {line}" for line in title]  # otherwise a title with a word for each column is a header
     ending = pick.choice(["\n", "\r\n", "\r"])
     text = pick.choice(["", "\ufeff"]) + ending.join(title + lines + footer) + pick.choice(["", ending])
-    options = {"delimiter": delimiter, "decimal": decimal, "header": bool(columns)}
+    options = {"delimiter": delimiter, "decimal": decimal, "header": bool(columns), "row_names": bool(names)}
     return text.encode(), (X, columns, names), options | {"skip_rows": len(title), "skip_footer": int(bool(footer))}
 
 

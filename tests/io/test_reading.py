@@ -33,6 +33,7 @@ def read(text, **options):
         "".join("," + line for line in PLAIN.splitlines(keepends=True)),
         "sep=;\n" + PLAIN.replace(",", ";"),
         "# " + PLAIN,
+        "# two words\n" + PLAIN,
         "Operator,Kim\n\n" + PLAIN,
         "```\n" + PLAIN + "```\n",
         "a\tb\n1.5\t\t7.25\n-2\t0.5\n3.75\t6\n",
@@ -98,6 +99,11 @@ def test_doubt_names_the_place_and_the_option_that_settles_it(text, words, optio
         (NAMED, {"columns": ["a", "site"]}, "line 2 has 'n' in column 'site'"),
         (NAMED, {"label": "sit"}, "no column 'sit'"),
         ("Ab,aB\n1,2\n", {"exclude": "ab"}, "ambiguous"),
+        ("name,colour\nfig,purple\nlime,green\n", {"transpose": True}, "no column of numbers"),
+        ('id,a,b,c,d\np,7,5,"2,750.5",3\nq,6,4,"1,125.5",9\nr,8,1,"3,500.5",2\n', {}, "line 2 .*'c'.*thousands"),
+        ('id,a,b,c,d\np,7,5,3,"2,750.5"\nq,6,4,9,"1,125.5"\nr,8,1,2,950\n', {}, "line 2 .*'d'.*thousands"),
+        ('"id,""a"",""b"""\n"p,0.5,7"\n"q,1.5,3"\n', {}, "whole of line 1.*is in quotes"),
+        ('"a;b"\n"0,5;7"\n"1,5;3"\n', {"delimiter": ";"}, "whole of line 1.*is in quotes"),
         (PLAIN, {"header": 0}, "`header=True`"),
         (PLAIN, {"skip_rows": -1}, "number of lines"),
         (PLAIN, {"delimiter": "::"}, "one mark"),
@@ -219,3 +225,58 @@ def test_npy_stays_a_read_only_memory_map(tmp_path, transpose):
     assert np.asarray(table).dtype == np.float32
     assert_array_equal(table, array.T if transpose else array)
     assert_array_equal(read_table(tmp_path / "x.npy", label="x2").values, array[:, [0, 2, 3]])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["<LOD", "n.d.", "0.4", "<LOD", "<LOD"],
+        ["<LOQ", "ND", "4", "BDL", "not detected"],
+        ["<LOD", "<LOD", "<LOD", "<LOD", "<LOD"],
+        ["< 0.1", "n.d.", "<=0.2", "trace", "below detection limit"],
+        ["n.b.", "fehlt", "0.4", "n.b.", "n.b."],
+        ["#DIV/0!", "#VALUE!", "3", "#DIV/0!", "#DIV/0!"],
+    ],
+)
+def test_a_column_of_detection_limits_is_not_a_label(cells):
+    text = "name,Cu,Pb\n" + "".join(f"s{m},{m}.5,{cell}\n" for m, cell in enumerate(cells))
+    with pytest.raises(ValueError, match=f"line 2 has '{cells[0]}' in column 'Pb'"):
+        read(text)
+    assert read(text, label="Pb")["Pb"].tolist() == cells
+    assert np.isnan(read(text, missing=cells)["Pb"]).all()
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "labels"),
+    [
+        (["n", "NA", "w", "N/A", "?", "-", ""], {}, ["n", "", "w", "", "", "", ""]),
+        (["None", "low", "NaN"], {}, ["None", "low", ""]),
+        (["None"], {}, ["None"]),
+        (["+", "-", "NA"], {}, ["+", "-", ""]),
+        (["None", "low", "lost"], {"missing": ["None", "lost"]}, ["", "low", ""]),
+        (["ND", "ND", "SD"], {}, ["ND", "ND", "SD"]),
+    ],
+)
+def test_missing_labels(cells, options, labels):
+    text = "a,kind\n" + "".join(f"1.5,{cell}\n" for cell in cells)
+    assert read(text, **options).labels["kind"].tolist() == labels
+
+
+def test_a_row_may_be_called_na():
+    table = read("land,a,zone\nNA,1,NA\nZA,2,south\n")
+    assert table.row_names == ["NA", "ZA"] and "'NA' in 'zone' taken as a missing label" in table.summary()
+
+
+@pytest.mark.parametrize("options", [{}, {"header": True}])
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+@pytest.mark.parametrize("header", ["a b", "a,b", "a, b", "a\tb", "My measurements of May\na b"])
+def test_the_header_of_savetxt(tmp_path, header, delimiter, options):
+    np.savetxt(tmp_path / "t.txt", X, delimiter=delimiter, header=header, footer="that is all")
+    table = read_table(tmp_path / "t.txt", **options)
+    assert (table.values.tolist(), table.columns) == (X, ["a", "b"])
+
+
+@pytest.mark.parametrize("comment", ["Operator: Kim", "by Kim", "Run 12", "9.5 1.25", "three plain words"])
+def test_other_comments_are_not_names(comment):
+    table = read(f"# {comment}\n1.5 7.25\n-2 0.5\n3.75 6\n")
+    assert (table.values.tolist(), table.columns) == (X, None)

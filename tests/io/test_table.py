@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 from sklearn.model_selection import train_test_split
 
 from refpca import datasets
+from refpca._checks import Header
 from refpca.io.indicators import MAX_LEVELS
 from refpca.io.reading import read_table
 
@@ -120,6 +121,13 @@ def test_a_new_file_gets_the_variables_of_the_old(text, levels, values, indicato
     assert table.columns == ["hits", f"league={levels[1]}", f"league={levels[2]}"]
     assert table.indicators == {"league": list(levels)}
     assert_array_equal(table.values, values)
+
+
+def test_a_new_file_like_the_training_table():
+    like = Header(3, ["hits", "size=<5", "size=>9"], {"size": ["5-9", "<5", ">9"]}, "tag")
+    table = read("size,hits,tag\n>9,7,007\n", like=like)
+    assert (table.columns, table.values.tolist(), table.row_names) == (like.names, [[7, 0, 1]], ["007"])
+    assert read("size,hits\n<5,7\n", like=like).values.tolist() == [[7, 1, 0]]
 
 
 def test_indicators_without_a_header():

@@ -1,0 +1,129 @@
+"""Every column of a file, before it is known which are variables, labels or row names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from refpca._names import default_names, find_columns, label_text
+from refpca.io.cells import CODE, EITHER_MARK, NOT_MEASURED, THOUSANDS, Spelling
+from refpca.io.header import is_counter
+from refpca.io.lines import excerpt, unescaped
+
+INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)*")  # what pandas calls an index, once and twice saved
+
+
+def names_of(header: list[str] | None, width: int) -> list[str]:
+    """A column without a name goes by its position."""
+    return [name or default for name, default in zip(header or [""] * width, default_names(width))]
+
+
+@dataclass
+class RawTable:
+    numbers: np.ndarray  # arbitrary in the columns of `text`
+    header: list[str] | None = None
+    text: dict[int, list[str]] = field(default_factory=dict)  # the columns that are not plainly numbers
+    bad_cells: dict[int, tuple[int, str]] = field(default_factory=dict)  # a numeric column's first, with its line
+    lines: list[int] = field(default_factory=list)  # the line of each row, if the rows were lines
+    spelling: Spelling = field(default_factory=Spelling)
+    own: bool = False  # from write_table, so that nothing needs guessing
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return self.header if self.own and self.header else names_of(self.header, self.numbers.shape[1])
+
+    @cached_property
+    def filled(self) -> list[int]:
+        """All columns but those with no name and no content, which are the trace of a spare separator."""
+        unnamed = [n for n in self.text if not self.own and not (self.header and self.header[n])]
+        blank = {n for n in unnamed if not any(self.text[n])}
+        return [n for n in range(len(self.names)) if n not in blank]
+
+    def find(self, wanted: Sequence[str]) -> list[int]:
+        return find_columns(wanted, self.names, "the table") if wanted else []
+
+    def is_unnamed(self, n: int) -> bool:
+        return self.header is not None and bool(INDEX_NAME.fullmatch(self.header[n]))
+
+    def is_saved_index(self, n: int) -> bool:
+        """The row numbers that pandas and R write beside a table."""
+        if self.header is None or n not in self.text or not self.is_unnamed(n):
+            return False
+        return self.header[n] != "" or is_counter(self.text[n])
+
+    def is_label(self, n: int) -> bool:
+        if n not in self.text:
+            return False
+        cells = self.text[n]
+        return self.own or self.is_saved_index(n) or self.spelling.is_text(cells) or self._is_all_none(cells)
+
+    def as_numbers(self, n: int) -> np.ndarray:
+        """A column with NaN for each cell that is not a number."""
+        return np.array(list(map(self.spelling.number, self.text[n])) if n in self.text else self.numbers[:, n], float)
+
+    def as_words(self, n: int) -> list[str]:
+        if n not in self.text:
+            return list(map(label_text, self.numbers[:, n].tolist()))
+        return list(map(unescaped, self.text[n])) if self.own else self.text[n]
+
+    def as_label(self, n: int) -> np.ndarray:
+        """Floats if the column holds numbers. Otherwise text, with "" for a missing label."""
+        cells = self.text.get(n, [])
+        if not any(self.spelling.is_word(cell) or CODE.fullmatch(cell) for cell in cells):
+            return np.array(cells) if self._is_all_none(cells) else self.as_numbers(n)
+        missing = set() if self.own else self.spelling.missing_labels(cells)
+        if spelled := sorted(missing - {""}):
+            self.notes.append(f"{spelled[0]!r} in {self.names[n]!r} taken as a missing label")
+        return np.array(["" if word in missing else word for word in self.as_words(n)], dtype=str)
+
+    def as_variables(self, chosen: list[int], can_leave_out: bool = True) -> np.ndarray:
+        """The chosen columns as a matrix, or a message about the first cell in them that is not a number."""
+        for n in chosen:
+            if n in self.text:
+                self._convert(n)
+            if n in self.bad_cells:
+                name, message = self.names[n], self._describe_bad_cell(n)
+                if can_leave_out:
+                    message += f' If the column is not a variable, pass `label="{name}"` or `exclude="{name}"`.'
+                raise ValueError(message + (" If it names the rows, pass `row_names=True`." if n == 0 else ""))
+        is_everything = chosen == list(range(len(self.names)))
+        return self.numbers if is_everything else np.asarray(self.numbers).take(chosen, axis=1)
+
+    def _is_all_none(self, cells: list[str]) -> bool:
+        """With no number beside it, None is a class, as in a new row without treatment."""
+        return set(cells) == {"None"} and "None" not in self.spelling.also_missing
+
+    def _convert(self, n: int) -> None:
+        values = list(map(self.spelling.number, self.text[n]))
+        if None not in values:
+            self.numbers[:, n] = values
+        elif self.lines:
+            m = values.index(None)
+            self.bad_cells[n] = (self.lines[m], self.text[n][m])
+        else:  # a row of words, in a transposed table
+            raise ValueError(f"{self.names[n]!r} holds words, so it cannot be a variable. Leave it out of `columns`.")
+
+    def _describe_bad_cell(self, n: int) -> str:
+        line, cell = self.bad_cells[n]
+        place = f"line {line} has {excerpt(cell)} in column {self.names[n]!r}, which is not a number."
+        if EITHER_MARK.is_number(cell):
+            mark = "," if "," in cell else "."
+            return (
+                f"{place} Use one decimal mark and no thousands separators; if the mark is {mark!r}, "
+                f'pass `decimal="{mark}"`.'
+            )
+        if THOUSANDS.fullmatch(cell.strip()):
+            return f"{place} Save the file without thousands separators."
+        if self.spelling.is_formatted(cell):
+            return f"{place} Write a plain number, without a unit or a sign such as %, $ or <."
+        remedy = f'Write a plain number, or pass `missing="{cell.strip()[:40]}"` if it stands for a missing value.'
+        if NOT_MEASURED.fullmatch(cell.strip()):
+            return f"{place} {remedy}"
+        if line == self.lines[-1]:
+            remedy += " If the line is a footer, pass `skip_footer=1`."
+        if line == self.lines[0]:
+            remedy += f" If the table starts lower down, pass `skip_rows={line}` or more."
+        return f"{place} {remedy}"

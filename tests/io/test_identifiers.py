@@ -1,0 +1,147 @@
+"""Numbers that name the rows never become a variable in silence, and measurements never become names."""
+
+import io
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from refpca import PCA
+from refpca.io.reading import read_table
+
+X = np.random.default_rng(0).normal(5, 1, (30, 3)).round(2)
+COUNTS = {
+    "from 0": [0, 1, 2, 3, 4, 5],
+    "from 1": [1, 2, 3, 4, 5, 6],
+    "with gaps": [1, 2, 4, 5, 8, 9],
+    "shuffled": [4, 1, 6, 2, 5, 3],
+}
+LARGE = [73104, 862, 9921457, 40318, 977, 8150233]
+
+
+def read(name, first, width=3, **options):
+    """A table with this first column before columns of X, and with no header if the column has no name."""
+    header = [] if name is None else [",".join([name, *"abc"[:width]])]
+    rows = [",".join(map(str, [cell, *row[:width]])) for cell, row in zip(first, X)]
+    return read_table(io.StringIO("\n".join(header + rows)), **options)
+
+
+def assert_names_the_rows(table, first):
+    assert table.row_names == list(map(str, first))
+    assert_array_equal(table.values, X[: len(first), : table.shape[1]])
+
+
+@pytest.mark.parametrize("first", [*COUNTS.values(), LARGE, [7], ["007", "012", "100"], [1, 2, "2b", 3]])
+def test_ids_under_their_usual_names(first):
+    names = (
+        "id,ID,Id,PassengerId,customer_id,Car ID,id_client,userid,ID number,No,No.,no,Nr.,#,N°,S.No,Sl. No.,sno,"
+        "Lfd. Nr.,Roll No,index,idx,Row,rownames,Obs,Number,Sample,sample_no,SampleNumber,Sample #,Subject,Case,Run,"
+        "Sample code number"
+    )
+    for name in names.split(","):
+        table = read(name, first)
+        assert_names_the_rows(table, first)
+        assert (table.row_names_column, table.columns) == (name, list("abc"))
+
+
+@pytest.mark.parametrize("first", COUNTS.values(), ids=COUNTS)
+@pytest.mark.parametrize("name", ["Wine number", "NO", "n", "...1"])
+def test_names_that_are_ids_only_if_the_column_counts(name, first):
+    assert_names_the_rows(read(name, first), first)
+    assert read(name, [87, 91, 85, 95, 89, 98]).columns == [name, *"abc"]
+
+
+@pytest.mark.parametrize("first", [range(6), range(1, 31), [f"{m:03}" for m in range(1, 9)]])
+def test_a_count_without_a_header(first):
+    table = read(None, first)
+    assert_names_the_rows(table, first)
+    assert table.variable_names == ["x2", "x3", "x4"]
+
+
+def test_repeated_and_very_long_ids():
+    for first in [5, 5, 9, 9], [10**18 + m for m in range(4)]:
+        assert_names_the_rows(read("id", first), first)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "width"),
+    [
+        ("x", [1, 2, 3], 1),
+        (None, [1, 2, 3], 1),
+        (None, [1, 2, 3, 4], 3),
+        (None, range(1, 11), 1),
+        ("x", range(1, 11), 3),
+        ("t", [0, 10, 20, 30, 40], 1),
+        ("population", LARGE, 3),
+        ("acid", COUNTS["shuffled"], 3),
+        ("No. of rooms", COUNTS["shuffled"], 3),
+        ("ID", [2.5, 3, 4.5], 3),
+        ("student", [0, 1, 1, 0, 1], 3),
+        (None, [1, 1, 2, 2, 3, 3], 3),
+        ("mass", np.sort(X[:, 0]), 3),
+    ],
+)
+def test_measurements_stay_variables(name, first, width):
+    table = read(name, first, width)
+    assert (table.row_names, table.values[:, 0].tolist()) == (None, list(first))
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "is_axis"),
+    [
+        (None, LARGE, False),
+        (None, [1003, 1001, 1008, 1002, 1005], False),
+        (None, np.random.default_rng(0).permutation(30), False),
+        ("Subject", [1, 1, 2, 2, 3, 3], False),
+        (None, range(400, 412, 2), True),
+        (None, np.arange(30) / 4, True),
+        ("time", (np.arange(30) / 3).round(2), True),
+        ("time", np.delete(np.arange(33) * 5, [4, 5, 20]), True),
+        ("v", range(4000, 3880, -4), True),
+        ("Wavelength (nm)", [400, 410, 425, 470], True),
+    ],
+)
+def test_doubt_names_the_options_that_settle_it(name, first, is_axis):
+    with pytest.raises(ValueError, match="`row_names=True`.*`row_names=False`") as error:
+        read(name, first)
+    assert ("`transpose=True`" in str(error.value)) == is_axis
+    assert_names_the_rows(read(name, first, row_names=True), first)
+    assert read(name, first, row_names=False).values[:, 0].tolist() == list(first)
+    if is_axis:
+        assert_array_equal(read(name, first, transpose=True).values, X[: len(first)].T)
+
+
+def test_an_axis_behind_a_saved_index():
+    first = [f"{m},{400 + 2 * m}" for m in range(30)]
+    with pytest.raises(ValueError, match='`row_names="t"`.*`transpose=True`'):
+        read(",t", first)
+    assert_array_equal(read(",t", first, row_names="t").values, X)
+    assert read(",t", first, row_names=True).columns == list("tabc")
+    turned = read(",t", first, transpose=True)
+    assert (turned.columns[:2], turned.row_names) == (["400", "402"], list("abc"))
+
+
+@pytest.mark.parametrize("name", ["Id", "time", None])
+def test_a_column_that_the_user_names_is_respected(name):
+    first, called = range(1, 31), name or "x1"
+    labelled = read(name, first, label=called)
+    assert (labelled.row_names, labelled.labels[called].tolist(), labelled.shape) == (None, list(first), (30, 3))
+    assert read(name, first, columns=[called]).values[:, 0].tolist() == list(first)
+    assert read(name, first, exclude=called).row_names is None
+    assert read(name, first, row_names=False).shape == (30, 4)
+
+
+def test_an_id_beside_other_row_names_is_a_label():
+    table = read_table(io.StringIO("name,No,a,shop_id\np,3,1.5,70\nq,1,2.5,70\nr,2,0.5,81\n"))
+    assert (table.row_names, table.columns, list(table.labels)) == (list("pqr"), ["a"], ["No", "shop_id"])
+
+
+@pytest.mark.parametrize("name", ["time", "Id", None])
+@pytest.mark.parametrize(("row_names", "width"), [(True, 3), (False, 4)])
+def test_a_new_file_is_read_like_the_training_table(name, row_names, width):
+    old = read(name, range(1, 31), row_names=row_names)
+    like = PCA(2).fit(old).header_._replace(row_names_column=old.row_names_column)
+    for first in range(1, 31), range(31, 61), [8]:
+        new = read(name, first, like=like, header=name is not None)
+        assert new.shape == (len(first), width)
+        assert new.row_names == (list(map(str, first)) if row_names else None)
