@@ -1,30 +1,39 @@
 """Checking what a plot is given."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from .._checks import as_array, is_whole, refuse_bad_cells
+from .._checks import Data, as_array, check_components, is_whole, refuse_bad_cells
 from .._estimator import Estimator
+from .._names import listing
 from ..equations.notation import Matrix, Vector
 
 
-def require(value: Any, kinds: Any, wanted: str) -> Any:
-    """`value`, if it is one of `kinds`, and fitted if it is a model."""
+def require(value: object, kinds: type | tuple[type, ...], wanted: str) -> None:
+    """Refuse `value` unless it is one of `kinds`, and fitted if it is a model."""
     if not isinstance(value, kinds):
         raise ValueError(f"This plot needs {wanted}, but it was given a {type(value).__name__}.")
     if isinstance(value, Estimator):
         value.require_fit()
-    return value
 
 
-def index(value: Any, count: int, name: str) -> int:
-    if not is_whole(value) or not -count <= value < count:
-        raise ValueError(f"`{name}` is {value!r}. Give an index from 0 to {count - 1}.")
+def index(value: object, count: int, name: str) -> int:
+    if not isinstance(value, int | np.integer) or not is_whole(value) or not -count <= value < count:
+        raise ValueError(f"`{name}` is {value!r}. Give an index from 0 to {count - 1}, or a name as text.")
     return int(value) % count
 
 
-def column(values: Any, count: int | None, name: str, *, numbers: bool = False) -> Vector:
+def one_of(value: int | str, names: Sequence[str], name: str) -> int:
+    """The index of the one that `value` chooses, by its name or by its index."""
+    if not isinstance(value, str):
+        return index(value, len(names), name)
+    if value not in names:
+        raise ValueError(f"`{name}` is {value!r}. Choose from {listing(names)}.")
+    return names.index(value)
+
+
+def column(values: Data, count: int | None, name: str, *, numbers: bool = False) -> Vector:
     """A vector of `count` values, or of any length."""
     array = as_array(values, f"`{name}`")
     array = array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array
@@ -35,18 +44,16 @@ def column(values: Any, count: int | None, name: str, *, numbers: bool = False) 
     return array.astype(float) if numbers else array
 
 
-def held_out(test: Any, M: int) -> Vector:
-    """Which rows are test rows, from a mask or from indices."""
-    mask = np.zeros(M, dtype=bool)
-    if test is not None and np.size(test):
-        try:
-            mask[np.asarray(test)] = True
-        except IndexError as error:
-            raise ValueError(f"`test` must be a mask of the {M} rows, or indices into them: {error}") from None
-    return mask
+def plane(components: Sequence[int], available: int) -> Vector:
+    """The columns of the one or two `components` to draw. The default pair is only the first if there is no second."""
+    only_one = available == 1 and np.array_equal(components, (1, 2))
+    numbers = check_components([1] if only_one else components, available, "components")
+    if len(numbers) not in (1, 2) or len(set(numbers)) < len(numbers):
+        raise ValueError(f"`components` is {components!r}. Give two different ones, such as (1, 3), or one.")
+    return np.subtract(numbers, 1)
 
 
-def taken(model: Any, rows: Matrix, which: Any) -> Matrix:
+def taken(model: Estimator, rows: Matrix, which: Vector | list[int]) -> Matrix:
     """Some of a model's rows. A bad cell among them is named by its place among all the rows."""
     part = np.asarray(rows[which], dtype=float)
     if (np.isinf(part) if model.takes_missing else ~np.isfinite(part)).any():

@@ -1,99 +1,145 @@
 """One mark for each row: which rows are drawn, and in what colour and shape."""
 
-from typing import Any
-
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 
 from .._blocks import slices
-from .._checks import is_missing
-from ..equations.notation import Vector
-from .arguments import column, held_out
-from .style import COLORS, GREY, MARKERS, legend, note
+from .._checks import Data, is_missing
+from ..equations.notation import Matrix, Vector
+from . import style
+from .arguments import column
+from .dates import as_days, date_ticks
+from .frame import color_bar, legend, note
 from .text import plain
 
 MOST_POINTS = 10_000
 MOST_CLASSES = 20
+ALWAYS_DRAWN = 100  # this many test rows, or rows past a limit, are never thinned away
+NO_CLASS = -1  # the group of the grey rows
+NO_ROWS = np.arange(0)
 
 
-def thinned(ax: Axes, M: int, most: int = MOST_POINTS, always: Any = (), why: str = "") -> Vector:
+def thinned(ax: Axes, M: int, always: Vector, most: int = MOST_POINTS, why: str = "") -> Vector:
     """The indices of all M rows, or of a seeded sample of them with those in `always`, which the plot then says."""
     if most >= M:
         return np.arange(M)
-    shown = np.union1d(np.random.default_rng(0).choice(M, most, replace=False), np.array(always, dtype=int))
+    shown = np.union1d(np.random.default_rng(0).choice(M, most, replace=False), always).astype(int)
     note(ax, f"{len(shown):,} of {M:,} rows, at random{why}")
     return shown
 
 
 class Marks:
-    """`shown` holds the rows to draw. Each is in one of the `groups`, or has a value on the colour `scale`."""
+    """`shown` holds the rows to draw. Each has a `group`: a class named in `groups`, or 0 for the colour `scale`."""
 
-    def __init__(self, ax: Axes, M: int, color: Any, label: str | None, test: Any = None, most: int = MOST_POINTS):
-        self.ax, self.label, self.scale = ax, label, None
-        labels, is_test = np.broadcast_to(0, M) if color is None else column(color, M, "color"), held_out(test, M)
-        self.shown = thinned(ax, M, most, [*_first_of_each_class(labels), *np.flatnonzero(is_test)[:100]])
-        values = _numbers_or_text(labels[self.shown])
-        known = values != "" if values.dtype.kind == "U" else np.isfinite(values)
-        classes, codes, counts = np.unique(values[known], return_inverse=True, return_counts=True)
-        group = np.full(len(values), -1)  # -1 is grey
-        self.groups: dict[int, str] = {} if known.all() else {-1: "missing"}
-        too_many = len(classes) > np.clip(len(values) // 2, 5, MOST_CLASSES)  # then whole numbers are amounts too
-        if values.dtype.kind in "iuf" and (too_many or (classes % 1).any()):
-            self.scale = ScalarMappable(Normalize(classes[0], classes[-1]), "viridis")
-            group[known] = 0
-        else:
-            named = np.arange(len(classes))
-            if len(classes) > MOST_CLASSES:
-                named = np.sort(np.argsort(-counts, kind="stable")[: len(COLORS)])
-                self.groups[-1] = f"{len(classes) - len(named):,} other classes" + ("" if known.all() else ", missing")
-            group[known] = np.where(np.isin(codes, named), np.searchsorted(named, codes), -1)
-            if color is not None:
-                names = [plain(name, 28 if len(named) <= 10 else 16) for name in classes[named].tolist()]
-                self.groups = dict(enumerate(names)) | self.groups
-        self.group, self.values, self.is_test = group, values, is_test[self.shown]
+    def __init__(
+        self,
+        ax: Axes,
+        is_test: Vector,
+        color: Data | None = None,
+        label: str | None = None,
+        *,
+        always: Vector = NO_ROWS,
+        most: int = MOST_POINTS,
+    ) -> None:
+        self.ax, self.label, M = ax, label, len(is_test)
+        labels = np.broadcast_to(0, M) if color is None else column(color, M, "color")
+        rare = _first_of_each_class(labels) if most < M and color is not None else []
+        self.shown = thinned(ax, M, np.concatenate([rare, np.flatnonzero(is_test)[:ALWAYS_DRAWN], always]), most)
+        self.is_test, self.palette = is_test[self.shown], style.palette()
+        self.size = style.marker_size(np.clip(170 / np.sqrt(len(self.shown)), 2.2, 6.5))  # smaller as they crowd
 
-    def colors(self) -> list[Any]:
-        """The colour of each row that is shown."""
-        on_scale = self.scale.to_rgba(self.values) if self.scale else None
-        return [_look(k)["color"] if on_scale is None or k < 0 else on_scale[m] for m, k in enumerate(self.group)]
+        days = as_days(labels[self.shown])
+        self.are_dates, self.values = days is not None, _numbers_or_text(labels[self.shown]) if days is None else days
+        known = self.values != "" if self.values.dtype.kind == "U" else np.isfinite(self.values)
+        self.group = np.where(known, 0, NO_CLASS)
+        self.groups = {} if known.all() else {NO_CLASS: "missing"}
+        self.scale: ScalarMappable | None = None
+        if self.are_dates or _are_amounts(self.values[known]):
+            low, high = self.values[known].min(), self.values[known].max()
+            margin = 2 if self.are_dates and low == high else 0  # a bar for a single date spans a few days
+            self.scale = ScalarMappable(Normalize(low - margin, high + margin), style.color_map("amounts"))
+        elif color is not None:
+            self._sort_into_classes(known)
 
-    def points(self, x: Vector, y: Vector) -> None:
-        """Draw the rows that are shown. Test rows are larger, with a black edge."""
-        size, alpha = float(np.clip(170 / np.sqrt(len(x)), 2.2, 6.5)), 0.55 if self.is_test.any() else 0.85
+    def _sort_into_classes(self, known: Vector) -> None:
+        classes, codes, counts = np.unique(self.values[known], return_inverse=True, return_counts=True)
+        named = np.arange(len(classes))
+        if len(classes) > MOST_CLASSES:
+            named = np.sort(np.argsort(-counts, kind="stable")[: len(self.palette)])
+            self.groups[NO_CLASS] = f"{len(classes) - len(named):,} other classes" + ", missing" * (not known.all())
+        self.group[known] = np.where(np.isin(codes, named), np.searchsorted(named, codes), NO_CLASS)
+        names = [plain(name, 28 if len(named) <= len(self.palette) else 16) for name in classes[named].tolist()]
+        self.groups = dict(enumerate(names)) | self.groups
+
+    def color(self, k: int) -> str:
+        return style.GREY if k == NO_CLASS else self.palette[k % len(self.palette)]
+
+    def points(self, positions: Matrix) -> float:
+        """Draw the rows that are shown, and return the size of the largest marker."""
+        drawn: dict[int, Artist] = {}
         for is_test in np.unique(self.is_test):
-            ms, mew, opacity = (1.35 * size, size / 5, 1) if is_test else (size, 0, alpha)
-            for k in np.unique(self.group):
+            for k in np.unique(self.group[self.is_test == is_test]):
                 rows = (self.group == k) & (self.is_test == is_test)
-                if not rows.any():
-                    continue
-                if self.scale and k == 0:
-                    colors = self.scale.to_rgba(self.values[rows])
-                    self.ax.scatter(x[rows], y[rows], ms**2, colors, edgecolors="black", linewidths=mew, zorder=2)
+                if self.scale and k != NO_CLASS:
+                    size, edge = self._size_and_edge(is_test)
+                    (x, y), colors = positions[rows].T, self.scale.to_rgba(self.values[rows])
+                    self.ax.scatter(x, y, size**2, colors, edgecolors=style.ink(), linewidths=edge, zorder=2)
                 else:
-                    look = _look(k)
-                    larger = 1.5 if look["marker"] == "*" else 1
-                    self.ax.plot(x[rows], y[rows], ms=ms * larger, mec="black", mew=mew, alpha=opacity, **look)
-        self.key()
-
-    def key(self, lines: bool = False) -> None:
-        """The legend, and the colour bar."""
-        entries = [
-            (name, Line2D([], [], color=_look(k)["color"], lw=2) if lines else Line2D([], [], ms=7, **_look(k)))
-            for k, name in self.groups.items()
-        ]
+                    drawn.setdefault(k, self._markers(positions[rows], k, is_test))
+        entries = [(name, drawn[k]) for k, name in self.groups.items()]
         if self.is_test.any():
-            entries.append(("training row", Line2D([], [], ms=6.5, mew=0, **_look(-1))))
-            entries.append(("test row", Line2D([], [], ms=9, mec="black", mew=1.3, **_look(-1))))
+            entries.append(("training row", self._markers(positions[:0], NO_CLASS, False)))
+            entries.append(("test row", self._markers(positions[:0], NO_CLASS, True)))
+        self._key(entries)
+        return self._size_and_edge(self.is_test.any())[0]
+
+    def lines(self, x: Vector, rows: Matrix) -> None:
+        """Draw each of these rows, which are the ones shown, as a line."""
+        on_scale = self.scale.to_rgba(self.values) if self.scale else None
+        colors = [self.color(k) if on_scale is None or k == NO_CLASS else on_scale[m] for m, k in enumerate(self.group)]
+        alpha = float(np.clip(4 / np.sqrt(len(rows)), 0.7 if self.groups or self.scale else 0.3, 1))
+        width = style.line_width(1 if len(x) < 2000 else 0.4)
+        lines = [np.column_stack([x, row]) for row in rows]
+        self.ax.add_collection(LineCollection(lines, colors=colors, linewidths=width, alpha=alpha))
+        self.ax.autoscale_view()
+        self._key([(name, self.ax.plot([], [], color=self.color(k))[0]) for k, name in self.groups.items()])
+
+    def _size_and_edge(self, is_test: bool | np.bool_) -> tuple[float, float]:
+        """Test rows are larger, and have an edge."""
+        return (1.35 * self.size, self.size / 5) if is_test else (self.size, 0)
+
+    def _markers(self, positions: Matrix, k: int, is_test: bool) -> Line2D:
+        """Past ten classes, the colours come round again with other shapes."""
+        rounds, place = divmod(k, len(style.MARKERS))
+        marker = "o" if k == NO_CLASS else style.MARKERS[(place + 3 * rounds) % len(style.MARKERS)]
+        size, edge = self._size_and_edge(is_test)
+        alpha = 1 if is_test else 0.55 if self.is_test.any() else 0.85
+        size *= 1.5 if marker == "*" else 1  # a star looks smaller than it is
+        x, y = positions.T
+        return self.ax.plot(x, y, marker, color=self.color(k), ms=size, mec=style.ink(), mew=edge, alpha=alpha)[0]
+
+    def _key(self, entries: list[tuple[str, Artist]]) -> None:
+        """The legend, and under it the colour bar."""
         if entries:
-            legend(self.ax, entries, self.label if self.groups and not self.scale else None)
+            title = self.label if self.groups and not self.scale else None
+            legend(self.ax, entries, title, marker_size=self.size)
         if self.scale:
-            height = 1 - 0.1 * len(entries) - 0.05 * bool(entries)  # the legend is above it
-            bar = self.ax.figure.colorbar(self.scale, cax=self.ax.inset_axes((1.03, 0, 0.035, height)))
-            bar.set_label(plain(self.label or "", 32), fontsize=13)
-            bar.ax.tick_params(labelsize=11)
+            bar = color_bar(self.ax, self.scale, self.label or "", under=len(entries))
+            if self.are_dates:
+                date_ticks(bar.ax.yaxis)
+
+
+def _are_amounts(values: Vector) -> bool:
+    """Numbers are amounts and not classes if they are not whole, or if they seldom repeat."""
+    if values.dtype.kind not in "iuf":
+        return False
+    distinct = np.unique(values)
+    return bool((distinct % 1).any() or len(distinct) > np.clip(len(values) // 2, 5, MOST_CLASSES))
 
 
 def _first_of_each_class(labels: Vector) -> list[int]:
@@ -105,12 +151,6 @@ def _first_of_each_class(labels: Vector) -> list[int]:
         if len(first) > MOST_CLASSES:
             return []
     return list(first.values())
-
-
-def _look(k: int) -> dict[str, Any]:
-    """Past ten classes, the colours come round again with other shapes."""
-    color, marker = (GREY, "o") if k < 0 else (COLORS[k % 10], MARKERS[(k + 3 * (k // 10)) % 10])
-    return {"color": color, "marker": marker, "linestyle": "none"}
 
 
 def _numbers_or_text(values: Vector) -> Vector:

@@ -1,82 +1,107 @@
 """T² and Q against their limits, and the variables behind them."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._checks import check_choice
-from ..equations.notation import Vector
-from ..models.pca import PCA
-from .arguments import column, index, require, taken
-from .marks import thinned
-from .style import COLORS, legend, styled, whole_ticks
-from .text import Labels
+from .._checks import Data, check_choice
+from ..equations.notation import Matrix, Vector
+from ..models.score_model import ScoreModel
+from ..monitoring import Check
+from . import style
+from .arguments import require, taken
+from .frame import legend, styled, whole_ticks
+from .labels import Labels
+from .marks import ALWAYS_DRAWN, thinned
+from .row_names import NameChoice, Naming, RowNames
 from .variables import variables_of
 
 STATISTICS = {"t2": "T²", "q": "Q"}
-LIMIT: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.2}
+NAMED_ALARMS = 5
+GROSS = 20  # times its limit. A row so far out would flatten the rest, unless the axis is logarithmic.
 
 
-def control_chart(check: Any, statistic: str = "q", *, ax: Axes | None = None) -> Axes:
-    """The "q" or "t2" of each row in turn, from `Monitor.check`, against its limit."""
+def control_chart(check: Check, statistic: str = "q", *, names: NameChoice = None, ax: Axes | None = None) -> Axes:
+    """The "q" or "t2" of each row in turn, from `Monitor.check`, against its limit.
+
+    :param names: as for `t2_q`. By default, rows that have no names get no label: the axis gives their number.
+    """
     check_choice(statistic, "statistic", STATISTICS)
-    values, limit = getattr(checked(check), statistic), getattr(check, f"{statistic}_limit")
+    require(check, Check, "the result of Monitor.check")
+    values, limit = (check.q, check.q_limit) if statistic == "q" else (check.t2, check.t2_limit)
+    rows, excess = RowNames.of(check, len(values)), values / limit
+    naming = _naming(rows, False if names is None and rows.own is None else names, excess)
     ax = styled(ax, "Row number", STATISTICS[statistic])
-    entries = _points(ax, np.arange(1, len(values) + 1), values, values / limit)
-    legend(ax, entries | {"limit": ax.axhline(limit, **LIMIT)})
+    positions = np.column_stack([np.arange(1, len(values) + 1), values])
+    _points(ax, positions, excess, naming, limit, "limit")
     ax.set_yscale(_scale(values, limit))
     whole_ticks(ax.xaxis)
     return ax
 
 
-def t2_q(check: Any, names: Sequence[str] | None = None, *, ax: Axes | None = None) -> Axes:
-    """Q against T², with both limits. The five rows furthest past a limit are labelled, by `names` or by number."""
-    t2, q = checked(check).t2, check.q
-    labels = np.arange(1, len(q) + 1) if names is None else column(names, len(q), "names")
+def t2_q(check: Check, names: NameChoice = None, *, ax: Axes | None = None) -> Axes:
+    """Q against T², with both limits. The five rows furthest past a limit are named.
+
+    :param names: a name for each row, if the rows that were checked had none. Or, as for `scores`, the rows to name.
+    """
+    require(check, Check, "the result of Monitor.check")
+    excess = np.maximum(check.t2 / check.t2_limit, check.q / check.q_limit)
+    naming = _naming(RowNames.of(check, len(excess)), names, excess)
     ax = styled(ax, "T²: distance within the model", "Q: distance from the model")
-    excess = np.maximum(t2 / check.t2_limit, q / check.q_limit)
-    legend(ax, _points(ax, t2, q, excess) | {"limits": ax.axhline(check.q_limit, **LIMIT)})
-    ax.axvline(check.t2_limit, **LIMIT)
-    ax.set(xscale=_scale(t2, check.t2_limit), yscale=_scale(q, check.q_limit))
-    worst = [m for m in np.argsort(-excess)[:5] if excess[m] > 1]
-    Labels(ax, np.column_stack([t2[worst], q[worst]]), labels[worst].tolist(), np.zeros(len(worst)))
+    _points(ax, np.column_stack([check.t2, check.q]), excess, naming, check.q_limit, "limits")
+    _as_limit(ax.axvline(check.t2_limit))
+    ax.set(xscale=_scale(check.t2, check.t2_limit), yscale=_scale(check.q, check.q_limit))
     return ax
 
 
 def contributions(
-    pca: PCA, X: Any, row: int = 0, statistic: str = "q", *, axis: Any = None, ax: Axes | None = None
+    pca: ScoreModel,
+    X: Data,
+    row: int | str = 0,
+    statistic: str = "q",
+    *,
+    axis: Data | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
-    """Each variable's part of the "q" or "t2" of the row of X with this index."""
+    """Each variable's part of the "q" or "t2" of the `row` of X with this name or index.
+
+    :param pca: a PCA, PCR, PLS or Classifier, such as a monitor's `model_`.
+    """
     check_choice(statistic, "statistic", STATISTICS)
-    rows = require(pca, PCA, "a PCA, such as `monitor.pca_`").new_rows(X)
-    row = index(row, len(rows), "row")
-    parts = getattr(pca, f"{statistic}_contributions")(taken(pca, rows, [row]))[0]
-    variables, ax = variables_of(pca, axis, len(parts)), styled(ax)
-    variables.draw_largest(ax, parts, f"Contribution to {STATISTICS[statistic]} of row {row + 1:,}")
+    require(pca, ScoreModel, "a model with scores, such as `monitor.model_`")
+    rows = pca.new_rows(X)
+    names = RowNames.of(X, len(rows))
+    m = names.one(row)
+    parts = (pca.q_contributions if statistic == "q" else pca.t2_contributions)(taken(pca, rows, [m]))[0]
+    variables, ax = variables_of(pca, axis), styled(ax)
+    variables.draw_largest(ax, parts, f"Contribution to {STATISTICS[statistic]} of {names.phrase(m)}")
     return ax
 
 
-def checked(check: Any) -> Any:
-    from ..monitoring import Check
-
-    return require(check, Check, "the result of Monitor.check")
-
-
-def _points(ax: Axes, x: Vector, y: Vector, excess: Vector) -> dict[str, Any]:
-    """Draw the rows, and return their legend. `excess` is each row's statistic over its limit."""
-    shown = thinned(ax, len(x), always=np.argsort(excess)[-100:], why=" but with the worst 100")
-    size, entries = float(np.clip(80 / np.sqrt(len(shown)), 2, 6)), {}
-    for name, past, marker, color in (("within", False, "o", COLORS[0]), ("past a limit", True, "^", COLORS[3])):
-        rows = shown[(excess[shown] > 1) == past]
-        count = np.count_nonzero((excess > 1) == past)
-        ax.plot(x[rows], y[rows], marker, color=color, ms=size + past, mew=0)
-        entries[f"{name}: {count:,}"] = Line2D([], [], marker=marker, color=color, linestyle="none")
-    return entries
+def _naming(rows: RowNames, names: NameChoice, excess: Vector) -> Naming:
+    alarms = min(NAMED_ALARMS, int(np.count_nonzero(excess > 1)))
+    return Naming(rows, alarms if names is None else names, most_if_renamed=alarms)
 
 
-def _scale(values: Vector, limit: float) -> Any:
-    """Logarithmic when one gross outlier would flatten the rest."""
-    return "log" if values.max() > 20 * limit and values.min() > 0 else "linear"
+def _points(ax: Axes, positions: Matrix, excess: Vector, naming: Naming, limit: float, limit_name: str) -> None:
+    """Draw the rows, their names, and the limit on the vertical axis. `excess` is a row's statistic over its limit."""
+    named = naming.choose(ax, excess)
+    always = np.union1d(np.argsort(excess)[-ALWAYS_DRAWN:], named)
+    shown = thinned(ax, len(excess), always, why=f" but with the worst {ALWAYS_DRAWN}")
+    size, entries = style.marker_size(np.clip(80 / np.sqrt(len(shown)), 2, 6)), []
+    kinds = ("within", False, "o", style.palette()[0]), ("past a limit", True, "^", style.accent())
+    for name, past, marker, color in kinds:
+        x, y = positions[shown[(excess[shown] > 1) == past]].T
+        [drawn] = ax.plot(x, y, marker, color=color, ms=size + past, mew=0)
+        entries.append((f"{name}: {np.count_nonzero((excess > 1) == past):,}", drawn))
+    legend(ax, [*entries, (limit_name, _as_limit(ax.axhline(limit)))], marker_size=size)
+    Labels(ax, positions[shown], size + 1).name_points(positions[named], naming.texts(named))
+
+
+def _as_limit(line: Line2D) -> Line2D:
+    line.set(color=style.ink(), linestyle="--", linewidth=style.line_width(1.2))
+    return line
+
+
+def _scale(values: Vector, limit: float) -> str:
+    return "log" if values.max() > GROSS * limit and values.min() > 0 else "linear"

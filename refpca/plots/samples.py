@@ -1,140 +1,199 @@
 """The samples in the plane of two components."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..equations import beyond
 from .._blocks import slices
-from .._checks import check_components
+from .._checks import Data, check_between, check_choice
 from ..equations.notation import Matrix, Vector
-from ..models.classifier import Classifier
-from ..models.coordinates import PrincipalCoordinates
-from ..models.network import Network
-from ..models.pca import PCA
-from ..models.regression import LatentRegression
-from .arguments import column, require, taken
-from .components import component_label
-from .marks import Marks
-from .style import note, styled, whole_ticks
-from .text import Labels
+from ..models.score_model import ScoreModel
+from . import style
+from .arguments import column, plane, taken
+from .arrows import draw_arrows, longest
+from .ellipses import class_ellipses, hotelling_ellipse
+from .frame import equal_units, note, styled, whole_ticks
+from .labels import FEW_NAMES, Labels
+from .marks import NO_ROWS, Marks
+from .row_names import NameChoice, Naming, RowNames
+from .score_models import Scorer, component_label, require_loadings, require_scores
 from .variables import variables_of
 
+Ellipse: TypeAlias = Literal["classes", "t2"] | None
 MOST_ARROWS = 15
-BANDS = 6
+SHORTEST_ARROW = 0.05  # as a share of the longest. The name of a shorter one would only hide the points.
 
 
 def scores(
-    model: Any,
-    X: Any,
-    color: Any = None,
+    model: Scorer,
+    X: Data,
+    color: Data | None = None,
     *,
     components: Sequence[int] = (1, 2),
-    test: Any = None,
+    names: NameChoice = False,
+    ellipse: Ellipse = None,
+    confidence: float = 0.95,
+    test: Data | None = None,
     label: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """The scores of X on two `components`, or on one against the row number. Scores are never whitened here.
 
     :param model: a PCA, PrincipalCoordinates, PCR, PLS, KernelPLS or Classifier.
-    :param color: a class or an amount for each row. Text and up to 20 whole numbers are classes.
-    :param test: a mask or the indices of test rows, which are marked.
+    :param color: a class, an amount or a date for each row. Text and up to 20 whole numbers are classes.
+    :param names: True names every row, and a number names that many of the most extreme. A list of row names or
+        indices, or a mask, names those rows. A list of other names, as long as X, gives each row its name.
+    :param ellipse: "classes" draws an ellipse round each class of `color`, and "t2" draws Hotelling's.
+    :param confidence: the share of the rows that an ellipse is meant to hold.
+    :param test: the test rows, which are marked: a mask, or their indices or names.
     :param label: the title of the legend or the colour bar.
     """
-    model = _scorer(model)
-    return _plane(model, [model.new_rows(X)], color, components, test, label, ax)[0]
+    require_scores(model)
+    options = _Options(components, names, ellipse, confidence, label)
+    return _ScorePlot(model, [X], color, test, options, ax).ax
 
 
 def pharma(
-    model: Any,
-    X_train: Any,
-    y_train: Any,
-    X_test: Any = None,
-    y_test: Any = None,
+    model: Scorer,
+    X_train: Data,
+    y_train: Data,
+    X_test: Data | None = None,
+    y_test: Data | None = None,
     *,
     components: Sequence[int] = (1, 2),
+    names: NameChoice = False,
+    ellipse: Ellipse = None,
+    confidence: float = 0.95,
     label: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The Lecture's pharma-plot: `scores` coloured by class or response, with the test rows marked."""
-    model = _scorer(model)
-    parts = [model.new_rows(X_train)]
-    y, M = column(y_train, len(parts[0]), "y_train"), len(parts[0])
+    """The Lecture's pharma-plot: `scores` coloured by class or response, with the test rows marked.
+
+    The test rows are counted after the training rows, and take no part in the ellipses.
+    """
+    require_scores(model)
+    M = len(model.new_rows(X_train))
+    tables, y = [X_train], column(y_train, M, "y_train")
     if X_test is not None:
-        parts.append(model.new_rows(X_test))
-        later = np.full(len(parts[1]), None) if y_test is None else column(y_test, len(parts[1]), "y_test")
+        tables.append(X_test)
+        count = len(model.new_rows(X_test))
+        later = np.full(count, None) if y_test is None else column(y_test, count, "y_test")
         y = np.concatenate([y, later], dtype=None if y.dtype.kind == later.dtype.kind else object)
     elif y_test is not None:
         raise ValueError("`y_test` was given without `X_test`. Pass both.")
-    return _plane(model, parts, y, components, np.arange(M, len(y)), label, ax)[0]
+    options = _Options(components, names, ellipse, confidence, label)
+    return _ScorePlot(model, tables, y, np.arange(M, len(y)), options, ax).ax
 
 
 def biplot(
-    pca: PCA,
-    X: Any,
-    color: Any = None,
+    pca: ScoreModel,
+    X: Data,
+    color: Data | None = None,
     *,
     components: Sequence[int] = (1, 2),
+    names: NameChoice = False,
+    ellipse: Ellipse = None,
+    confidence: float = 0.95,
     label: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """`scores`, with an arrow for each variable's loadings. One factor, which the plot states, stretches them all."""
-    rows = require(pca, PCA, "a PCA").new_rows(X)
-    ax, T, chosen = _plane(pca, [rows], color, components, None, label, ax)
-    P = pca.loadings_[:, chosen]
-    variables, lengths = variables_of(pca, None, len(P)), np.linalg.norm(P, axis=1)
-    shown, which = np.argsort(-lengths, kind="stable")[:MOST_ARROWS], f", the longest {MOST_ARROWS} of {len(P):,}"
-    if variables.wavelengths is not None and len(P) > MOST_ARROWS:  # the longest would all be neighbours
-        shown = np.array([band[lengths[band].argmax()] for band in np.array_split(np.arange(len(P)), BANDS)])
-        which = f", the longest in each of {BANDS} bands"
-    if (short := lengths[shown] < 0.05 * lengths.max()).any():  # their names would only hide the points
-        shown, which = shown[~short], f", the longest {np.count_nonzero(~short)} of {len(P):,}"
-    stretch = float(f"{np.abs(T).max() / lengths.max() or 1:.2g}")
-    note(ax, f"Arrows: loadings × {stretch:g}" + which * (len(shown) < len(P)))
+    """`scores`, with an arrow for each variable's loadings. One factor, which the plot states, stretches them all.
+
+    :param pca: a PCA, PCR, PLS or Classifier.
+    """
+    require_loadings(pca)
+    plot = _ScorePlot(pca, [X], color, None, _Options(components, names, ellipse, confidence, label), ax)
+    ax, P = plot.ax, pca.loadings_[:, plot.columns]
+    variables, lengths = variables_of(pca), np.linalg.norm(P, axis=1)
+    shown, which = longest(lengths, MOST_ARROWS, variables.wavelengths is not None)
+    if (short := lengths[shown] < SHORTEST_ARROW * lengths.max()).any():
+        shown, which = shown[~short], f"the longest {np.count_nonzero(~short)} of {len(P):,}"
+    stretch = _stretch(plot.T, P)
+    note(ax, f"Arrows: loadings × {stretch:g}" + f", {which}" * (len(shown) < len(P)))
     tails, arrows = np.zeros((len(shown), 2)), np.zeros((len(shown), 2))
-    arrows[:, : len(chosen)] = stretch * P[shown]
-    if len(chosen) == 1:
-        tails[:, 1] = np.linspace(len(rows), 1, len(shown) + 2)[1:-1]
+    arrows[:, : P.shape[1]] = stretch * P[shown]
+    if P.shape[1] == 1:
+        tails[:, 1] = np.linspace(plot.marks.shown[-1] + 1, 1, len(shown) + 2)[1:-1]
     else:
-        ax.set_aspect("equal", adjustable="datalim")  # or the angles would mislead
-    ax.quiver(*tails.T, *arrows.T, angles="xy", scale_units="xy", scale=1, width=0.004, color="#222222", zorder=3)
-    ax.update_datalim(tails + arrows * 1.3)
+        equal_units(ax)
+    draw_arrows(ax, tails, tails + arrows, style.ink(0.87))
+    ax.update_datalim(tails + 1.12 * arrows)  # with room for the names
     ax.autoscale_view()
-    Labels(ax, tails + arrows, [variables.names[n] for n in variables.kept[shown]], np.arctan2(*arrows.T[::-1]))
+    plot.labels.name_arrows(tails, tails + arrows, variables.kept_names(shown), style.ink(), bold=plot.has_names)
     return ax
 
 
-def _scorer(model: Any) -> Any:
-    """The fitted model inside `model` that has scores."""
-    kinds = PCA | PrincipalCoordinates | LatentRegression | Classifier | Network
-    require(model, kinds, "a model with scores, such as a PCA or PLS")
-    return _scorer(model.model_) if isinstance(model, Classifier) else getattr(model, "pca_", model)
+def _stretch(T: Matrix, P: Matrix) -> float:
+    """To two digits, a factor that takes the arrows about as far as the scores go, and not much further either way."""
+    longest_way = np.abs(T).max() / np.linalg.norm(P, axis=1).max()
+    each_way = np.abs(T).max(axis=0) / np.abs(P).max(axis=0)
+    return float(f"{np.clip(each_way.min(), 0.6 * longest_way, longest_way) or 1:.2g}")
 
 
-def _plane(
-    model: Any, parts: list[Matrix], color: Any, components: Any, test: Any, label: str | None, ax: Axes | None
-) -> tuple[Axes, Matrix, Vector]:
-    """Draw the rows of each part in turn. Returns the axes, the scores drawn, and their columns."""
-    h = model.n_components_
-    numbers = check_components([1] if h == 1 and np.array_equal(components, (1, 2)) else components, h, "components")
-    if len(numbers) not in (1, 2):
-        raise ValueError(f"`components` is {components!r}. Give two, such as (1, 3), or one.")
-    principal = isinstance(model, PCA | PrincipalCoordinates)
-    names = [component_label(model, a) if principal else f"{type(model).__name__} component {a}" for a in numbers]
-    ax, chosen = styled(ax, *[*names, "Row number"][:2]), np.subtract(numbers, 1)
-    marks = Marks(ax, sum(map(len, parts)), color, label, test)
-    score = model.transform if isinstance(model, PrincipalCoordinates) else model.scores
-    blocks, start = [], 0
-    for rows in parts:
-        shown = marks.shown[(marks.shown >= start) & (marks.shown < start + len(rows))] - start
-        blocks += [score(taken(model, rows, shown[cut]))[:, chosen] for cut in slices(len(shown), rows.shape[1])]
-        start += len(rows)
-    T = np.vstack(blocks)
-    marks.points(T[:, 0], T[:, 1] if len(chosen) == 2 else marks.shown + 1)
-    ax.locator_params(nbins=6)
-    if len(chosen) == 1:
-        whole_ticks(ax.yaxis)
-    if getattr(model, "whiten", False):
-        note(ax, "Scores before whitening")
-    return ax, T, chosen
+class _Options(NamedTuple):
+    components: Sequence[int]
+    names: NameChoice
+    ellipse: Ellipse
+    confidence: float
+    label: str | None
+
+
+class _ScorePlot:
+    """Draws the rows of each table in turn. T holds the scores that are drawn, which are the model's `columns`."""
+
+    def __init__(
+        self, model: Scorer, tables: list[Data], color: Data | None, test: Data | None, options: _Options, ax: Axes | None
+    ) -> None:
+        self.model, self.parts = model, [model.new_rows(X) for X in tables]
+        self.columns = plane(options.components, model.n_components_)
+        self._check_ellipse(options)
+        first, *later = (RowNames.of(X, len(rows)) for X, rows in zip(tables, self.parts))
+        naming = Naming(sum(later, first), options.names)
+        self.has_names, is_test = naming.most > 0, naming.rows.mask(test)
+
+        titles = [*(component_label(model, a) for a in self.columns), "Row number"]
+        self.ax = ax = styled(ax, titles[0], titles[1], tall=naming.most > FEW_NAMES)
+        variances = (model.score_variances_ if isinstance(model, ScoreModel) else model.eigenvalues_)[self.columns]
+        named = NO_ROWS
+        if self.has_names:  # the most extreme are found among all the rows, also those that thinning would drop
+            named = naming.choose(ax, beyond.t_squared(self._scores(np.arange(len(is_test))), variances))
+        self.marks = marks = Marks(ax, is_test, color, options.label, always=named)
+        self.T = self._scores(marks.shown)
+        positions = self.T if len(self.columns) == 2 else np.column_stack([self.T, marks.shown + 1])
+        self.labels = Labels(ax, positions, marks.points(positions))
+        self.labels.name_points(positions[np.searchsorted(marks.shown, named)], naming.texts(named))
+
+        if options.ellipse == "classes":
+            self.labels.keep_off(class_ellipses(ax, marks, self.T, options.confidence))
+        elif options.ellipse == "t2":
+            M = model.n_samples_ if isinstance(model, ScoreModel) else len(model.coordinates_)
+            self.labels.keep_off(hotelling_ellipse(ax, variances, M, options.confidence))
+        ax.locator_params(nbins=6)
+        if len(self.columns) == 1:
+            whole_ticks(ax.yaxis)
+        if getattr(model, "whiten", False):
+            note(ax, "Scores before whitening")
+
+    def _check_ellipse(self, options: _Options) -> None:
+        if options.ellipse is None:
+            return
+        check_choice(options.ellipse, "ellipse", ("classes", "t2"))
+        check_between(options.confidence, "confidence")
+        if len(self.columns) == 1:
+            raise ValueError("An ellipse needs two components, and this plot has one. Leave out `ellipse`.")
+        if options.ellipse == "t2" and not getattr(getattr(self.model, "model", self.model), "center", True):
+            raise ValueError("Hotelling's ellipse is for distances from the mean. Fit without `center=False`.")
+
+    def _scores(self, which: Vector) -> Matrix:
+        """The scores of the rows with these indices, read a block at a time."""
+        model, blocks, start = self.model, [], 0
+        score = model.scores if isinstance(model, ScoreModel) else model.transform
+        for rows in self.parts:
+            own = which[(which >= start) & (which < start + len(rows))] - start
+            for block in slices(len(own), rows.shape[1]):
+                blocks.append(np.asarray(score(taken(model, rows, own[block])))[:, self.columns])
+            start += len(rows)
+        return np.vstack(blocks)

@@ -12,6 +12,7 @@ from .control_limits import (
 )
 from .distances import gram_from_distances, q_contributions, q_statistic, t_squared, t_squared_contributions
 from .eigen import conventional_signs, gram_loadings, gram_matrix, svd_eigenpairs, variance_along
+from .ellipses import ellipse
 from .errors import (
     broken_stick,
     left_out_residuals,
@@ -45,6 +46,7 @@ __all__ = [
     "condition_number",
     "conventional_signs",
     "discriminant",
+    "ellipse",
     "explained_sums_of_squares",
     "gaussian_kernel",
     "gram_from_distances",

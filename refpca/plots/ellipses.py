@@ -1,0 +1,60 @@
+"""Ellipses on a score plot: one for each class, or Hotelling's."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Polygon
+
+from .. import equations as eq
+from .._names import listing
+from ..equations import beyond
+from ..equations.notation import Matrix, Vector
+from ..monitoring import quantiles
+from . import style
+from .frame import note
+from .marks import NO_CLASS, Marks
+
+ANGLES = np.linspace(0, 2 * np.pi, 121)
+FEWEST_ROWS = 3  # two rows lie on a line, so they have no ellipse
+
+
+def class_ellipses(ax: Axes, marks: Marks, T: Matrix, confidence: float) -> list[Matrix]:
+    """Draw the ellipse that holds this share of each class, if the class is normal. Returns the outlines.
+
+    T holds the scores of the rows that `marks` shows. Test rows take no part.
+    """
+    classes = {k: name for k, name in marks.groups.items() if k != NO_CLASS}
+    if not classes:
+        raise ValueError(
+            '`ellipse="classes"` needs a class for each row in `color`, not amounts or dates. '
+            'Give the classes as text, or use `ellipse="t2"`.'
+        )
+    outlines, too_small, limit = [], [], quantiles.chi_squared(confidence, 2)
+    for k, name in classes.items():
+        members = T[(marks.group == k) & ~marks.is_test]
+        if len(members) < FEWEST_ROWS:
+            too_small.append(name)
+            continue
+        centre = eq.column_means(members)
+        outlines.append(beyond.ellipse(centre, eq.covariance_matrix(eq.center(members, centre)), limit, ANGLES))
+        _draw(ax, outlines[-1], marks.color(k), opacity=0.08, dashes="-")
+    lacking = f"; too few rows in {listing(too_small, 3)}" if too_small else ""
+    note(ax, f"Ellipses: {100 * confidence:g}% of each class{lacking}")
+    return outlines
+
+
+def hotelling_ellipse(ax: Axes, variances: Vector, M: int, confidence: float) -> list[Matrix]:
+    """Draw the T² limit for new rows, of a model with only these two components that was fitted on M rows."""
+    if M < FEWEST_ROWS:
+        raise ValueError(f'`ellipse="t2"` needs a model of {FEWEST_ROWS} rows or more. Fit it on more rows.')
+    limit = beyond.new_row_t2_limit(M, 2, quantiles.f(confidence, 2, M - 2))
+    outline = beyond.ellipse(np.zeros(2), np.diag(variances), limit, ANGLES)
+    _draw(ax, outline, style.ink(0.7), opacity=0, dashes="--")
+    note(ax, f"Ellipse: the {100 * confidence:g}% limit of Hotelling's T²")
+    return [outline]
+
+
+def _draw(ax: Axes, outline: Matrix, color: str, opacity: float, dashes: str) -> None:
+    fill = to_rgba(color, opacity)
+    ax.add_patch(Polygon(outline, facecolor=fill, edgecolor=color, linewidth=style.line_width(1.2), linestyle=dashes))
+    ax.autoscale_view()

@@ -1,0 +1,106 @@
+"""Which variables a model predicts from."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from .._checks import Data
+from .._names import label_text
+from ..equations.notation import Vector
+from ..models.classifier import Classifier
+from ..models.regression import LinearRegression
+from ..preprocessing import Scale
+from ..preprocessing.scale_types import scale_type
+from ..validation import RegressionEnsemble
+from . import style
+from .arguments import column, one_of, require
+from .frame import note, styled
+from .text import plain
+from .variables import Variables, variables_of
+
+SCALE_UNITS = {"sd": "standard deviation", "range": "range", "pareto": "√(standard deviation)"}
+
+
+def coefficients(
+    model: LinearRegression | Classifier | RegressionEnsemble,
+    *,
+    response: int | str | None = None,
+    scaled: bool = True,
+    axis: Data | None = None,
+    confidence: float = 0.95,
+    ax: Axes | None = None,
+) -> Axes:
+    """A linear model's coefficients. The plot states their units.
+
+    :param model: LeastSquares, PCR, PLS or a Classifier on one; or the `bootstrap` of a regression, which adds
+        intervals of this `confidence`.
+    :param response: the name or index of a response or class. By default, the first response or every class.
+    :param scaled: if the model scales its variables, draw the coefficients of the scaled variables, which can be
+        compared with each other. False draws `coefficients_` itself, in the units of X.
+    """
+    fitted = model.model if isinstance(model, RegressionEnsemble) else model
+    wanted = "LeastSquares, PCR, PLS, a Classifier on one of them, or the bootstrap of one"
+    require(fitted, (LinearRegression, Classifier), wanted)
+    linear = fitted.model_ if isinstance(fitted, Classifier) else fitted
+    require(linear, LinearRegression, wanted)
+    assert isinstance(linear, LinearRegression)
+    chain = linear.preprocessor_.chain
+    variables = variables_of(linear, axis, chain.columns_at("linear"))
+    W = model.coefficients_.reshape(len(variables.kept), -1)
+
+    if isinstance(fitted, Classifier):
+        names = [label_text(name) for name in fitted.classes_.tolist()]
+    else:
+        names = linear.response_names_ or (["y"] if W.shape[1] == 1 else [f"y{k + 1}" for k in range(W.shape[1])])
+    every_class = response is None and isinstance(fitted, Classifier) and len(names) <= len(style.COLORS)
+    chosen = list(range(len(names))) if every_class else [one_of(response or 0, names, "response")]
+    divisors, unit = _divisors(linear) if scaled else (None, "")
+    factor = 1 if divisors is None else divisors
+
+    ax, bands = styled(ax), None
+    if isinstance(model, RegressionEnsemble):
+        bands = model.coef_interval(confidence).reshape(1, 2, *W.shape)[..., chosen[0]] * factor
+        note(ax, f"The average model, with {100 * confidence:g}% bootstrap intervals")
+    target = plain(names[chosen[0]])
+    if isinstance(fitted, Classifier):
+        target = "a class's indicator" if every_class else f"the indicator of {target}"
+    note(ax, f"Change in {target} per {'unit' if divisors is None else unit} of each variable")
+    if chain.last_without("linear"):
+        note(ax, f"On {linear.coef_units_}")
+    series = [(plain(names[k]) if every_class else "", W[:, k] * factor) for k in chosen]
+    variables.draw(ax, series, "Coefficient" if divisors is None else "Scaled coefficient", bands)
+    return ax
+
+
+def _divisors(model: LinearRegression) -> tuple[Vector | None, str]:
+    """What the steps and the scale divide the variable of each coefficient by, and that in words.
+
+    It is None if they divide all alike, or if a step mixes the variables, which must then share one unit.
+    """
+    chain = model.preprocessor_.chain
+    stop = chain.last_without("linear")
+    steps = chain.steps[chain.steps.index(stop) + 1 :] if stop else chain.steps
+    if any(step.mixes_columns for step in steps):
+        return None, ""
+    slopes = chain.pull_back((model.preprocessor_.used / model.scale_)[:, None], np.zeros(1))[0][:, 0]
+    if np.ptp(slopes[slopes != 0]) == 0:
+        return None, ""
+    scales = [*(step.scale for step in steps if isinstance(step, Scale)), model.get_params()["scale"]]
+    kinds = {scale_type(scale) for scale in scales} - {"none"}
+    unit = SCALE_UNITS.get(kinds.pop() if len(kinds) == 1 else "", "scaled unit")
+    return 1 / np.where(slopes != 0, slopes, 1), unit
+
+
+def importance(
+    values: Data,
+    names: Data | None = None,
+    *,
+    axis: Data | None = None,
+    label: str = "Importance",
+    ax: Axes | None = None,
+) -> Axes:
+    """One value for each variable, such as its VIP or sensitivity: ranked bars, or a line for spectra."""
+    numbers = column(values, None, "values", numbers=True)
+    texts = None if names is None else list(map(str, column(names, len(numbers), "names")))
+    variables, ax = Variables(len(numbers), texts, axis), styled(ax)
+    variables.draw_largest(ax, numbers, plain(label, 32))
+    return ax

@@ -1,0 +1,139 @@
+"""Names beside points and arrows. They are placed whenever the plot is drawn, so they follow layout and zoom."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+
+from ..equations.notation import Matrix
+from . import style
+from .placement import CELL, MOST_CELLS, Arrangement, Obstacles, Places
+from .text import plain
+
+FEW_NAMES = 20  # so few names are written on top of points sooner than left out
+FULLEST = 0.14  # names shrink if together they would cover more than this share of the axes
+PADDING = (0.3, 0.12)  # beside and above a name, in font sizes
+
+
+class Labels(Artist):
+    """All the names on one axes, and what they must keep off. Positions are in the units of the data."""
+
+    zorder = 4  # drawn before the names themselves, which it moves
+
+    def __init__(self, ax: Axes, points: Matrix, marker_size: float) -> None:
+        super().__init__()
+        self.ax, self.size = ax, style.font_size()
+        self.texts: list[Text] = []
+        self.anchors, self.tails = np.empty((0, 2)), np.empty((0, 2))  # a name's tail is NaN unless it has an arrow
+        self.points, self.marker_size = points, marker_size
+        self.outlines: list[Matrix] = []
+        self.leaders = Line2D([], [], color=style.ink(0.55), linewidth=style.line_width(0.6), transform=ax.transData)
+        self.apology = Text(0.995, 0.008, ha="right", va="bottom", color=style.ink(0.75), transform=ax.transAxes)
+        self.apology.set(figure=ax.figure, fontstyle="italic", fontsize=0.8 * self.size)
+        self.arranged_for: object = None
+        self.set_in_layout(False)
+        ax.add_artist(self)
+
+    def keep_off(self, outlines: list[Matrix]) -> None:
+        self.outlines += [np.hstack([vertices[:-1], vertices[1:]]) for vertices in outlines]
+
+    def name_points(self, points: Matrix, names: Iterable[object]) -> None:
+        self._add(points, np.full(points.shape, np.nan), names, style.ink(0.85), "normal")
+
+    def name_arrows(self, tails: Matrix, tips: Matrix, names: Iterable[object], color: str, bold: bool) -> None:
+        self._add(tips, tails, names, color, "bold" if bold else "normal")
+
+    def _add(self, anchors: Matrix, tails: Matrix, names: Iterable[object], color: str, weight: str) -> None:
+        self.anchors, self.tails = np.vstack([self.anchors, anchors]), np.vstack([self.tails, tails])
+        for (x, y), name in zip(anchors, names):
+            text = self.ax.text(x, y, plain(name), ha="center", va="center", color=color, weight=weight, zorder=5)
+            text.set(fontsize=self.size, in_layout=False)
+            self.texts.append(text)
+
+    def get_children(self) -> list[Artist]:
+        return [self.leaders, self.apology]
+
+    def draw(self, renderer: RendererBase) -> None:
+        if not self.texts:
+            return
+        ax = self.ax
+        view = (ax.bbox.bounds, ax.viewLim.bounds, ax.get_xscale(), ax.get_yscale(), id(ax.get_legend()))
+        if self.arranged_for != (view, type(renderer)):
+            self.arranged_for = (view, type(renderer))
+            self._arrange(renderer)
+        self.leaders.draw(renderer)
+        self.apology.draw(renderer)
+
+    def _arrange(self, renderer: RendererBase) -> None:
+        ax = self.ax
+        for text in self.texts:  # a legend that looks for its best place must not see the old places
+            text.set_visible(False)
+        legend = ax.get_legend()
+        reserved = [legend.get_window_extent(renderer).get_points()] if legend else []
+        pixels = ax.transData.transform(self.anchors)
+        in_view = np.flatnonzero(((pixels >= ax.bbox.min - 1) & (pixels <= ax.bbox.max + 1)).all(axis=1))
+        self.apology.set_text("")
+        self.leaders.set_data([], [])
+        if not len(in_view):
+            return
+        missing = self._place(renderer, in_view, reserved, shrink=1)
+        if missing:  # once more, as small as is allowed, and with room to say what is left out
+            self.apology.set_text(f"No room for {len(in_view)} of {len(in_view)} names")
+            reserved.append(self.apology.get_window_extent(renderer).get_points())
+            missing = self._place(renderer, in_view, reserved, shrink=style.SMALLEST)
+        self.apology.set_text(f"No room for {missing} of {len(in_view)} names" if missing else "")
+
+    def _place(self, renderer: RendererBase, which: Matrix, reserved: list[Matrix], shrink: float) -> int:
+        """Move these names, keeping them out of the `reserved` boxes. Returns how many found no place."""
+        ax, texts = self.ax, [self.texts[n] for n in which]
+        unit, sizes = self._fit_type(renderer, texts, shrink)
+        corner, frame = ax.bbox.min, ax.bbox.size / unit
+
+        def on_frame(positions: Matrix) -> Matrix:
+            return ((ax.transData.transform(positions.reshape(-1, 2)) - corner) / unit).reshape(positions.shape)
+
+        def in_data(positions: Matrix) -> Matrix:
+            return ax.transData.inverted().transform(positions.reshape(-1, 2) * unit + corner)
+
+        ends, has_arrow = on_frame(np.hstack([self.tails, self.anchors])), ~np.isnan(self.tails[:, 0])
+        anchors, angles = ends[which, 2:], np.arctan2(ends[which, 3] - ends[which, 1], ends[which, 2] - ends[which, 0])
+        radius = max(renderer.points_to_pixels(self.marker_size) / 2 / unit, 2 * CELL)
+        first = has_arrow[which] | (np.count_nonzero(~has_arrow[which]) <= FEW_NAMES)
+        places = Places(anchors, sizes, angles, frame, radius)
+        outlines = on_frame(np.vstack([np.empty((0, 4)), *self.outlines]))
+        obstacles = on_frame(self.points), _dots_along(ends[has_arrow]), _dots_along(outlines)
+        points, arrows, curves = (Obstacles(dots, frame) for dots in obstacles)
+        places.avoid(points, arrows, curves, may_cover=first)
+        for box in reserved:
+            places.keep_out_of(((box - corner) / unit).ravel())
+        chosen = Arrangement(places, first).chosen
+
+        boxes, leaders = places.boxes[np.arange(len(texts)), chosen], places.leaders[np.arange(len(texts)), chosen]
+        backing = {"facecolor": ax.get_facecolor(), "alpha": 0.75, "linewidth": 0, "pad": 0.5}
+        for text, box, place in zip(texts, boxes, chosen):
+            text.set(position=in_data((box[:2] + box[2:]) / 2)[0], visible=bool(place >= 0))
+            text.set_bbox(backing if points.count(box) else None)
+        lines = in_data(leaders[(chosen >= 0) & places.has_leader[chosen]]).reshape(-1, 4)
+        self.leaders.set_data(np.hstack([lines, np.full((len(lines), 2), np.nan)]).reshape(-1, 2).T)
+        return int(np.count_nonzero(chosen < 0))
+
+    def _fit_type(self, renderer: RendererBase, texts: Sequence[Text], shrink: float) -> tuple[float, Matrix]:
+        """Choose the size of the type. Returns it in pixels, and each name's width and height in that unit."""
+        letters = sum(len(text.get_text()) for text in texts)
+        area = letters * style.LETTER_WIDTH * renderer.points_to_pixels(self.size) ** 2
+        size = self.size * float(np.clip(np.sqrt(FULLEST * self.ax.bbox.size.prod() / (area or 1)), style.SMALLEST, shrink))
+        for text in texts:
+            text.set(fontsize=size, visible=True)
+        unit = float(renderer.points_to_pixels(size))
+        return unit, np.array([text.get_window_extent(renderer).size for text in texts]) / unit + PADDING
+
+
+def _dots_along(lines: Matrix) -> Matrix:
+    """Dots along each of these lines, no more than a cell apart."""
+    lengths = np.linalg.norm(lines[:, 2:] - lines[:, :2], axis=1)
+    steps = np.linspace(0, 1, 2 + int(min(lengths.max(initial=0) / CELL, 2 * MOST_CELLS)))[:, None, None]
+    return (lines[:, :2] + steps * (lines[:, 2:] - lines[:, :2])).reshape(-1, 2)
