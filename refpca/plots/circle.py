@@ -11,7 +11,7 @@ from matplotlib.patches import Circle
 from .._checks import Data, as_array, column_names
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from ..models.score_model import ScoreModel
+from ..models.pca import PCA as ScoreModel
 from . import style
 from .arguments import plane
 from .arrows import draw_arrows, longest

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from ..equations import beyond
 from .._checks import Data, check_components
 from ..models.regression import Regression
-from ..models.score_model import ScoreModel
+from ..models.pca import PCA as ScoreModel
 from ..validation import ComponentCounts, PCAEnsemble
 from . import style
 from .arguments import require
@@ -66,7 +66,7 @@ def loadings(
     if not numbers:
         raise ValueError("`components` is empty. List at least one, such as [1].")
     columns = [a - 1 for a in dict.fromkeys(numbers)]
-    P = beyond.unwhiten(model.loadings_, model.score_variances_) if weighted else model.loadings_
+    P = beyond.unwhiten(model.loadings_, model.eigenvalues_) if weighted else model.loadings_
     variables, ax, bands = variables_of(model, axis), styled(ax), None
     if isinstance(pca, PCAEnsemble):
         if weighted:

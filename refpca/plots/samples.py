@@ -10,7 +10,7 @@ from ..equations import beyond
 from .._blocks import slices
 from .._checks import Data, check_between, check_choice
 from ..equations.notation import Matrix, Vector
-from ..models.score_model import ScoreModel
+from ..models.pca import PCA as ScoreModel
 from . import style
 from .arguments import column, plane, taken
 from .arrows import draw_arrows, longest
@@ -147,6 +147,8 @@ class _ScorePlot:
     def __init__(
         self, model: Scorer, tables: list[Data], color: Data | None, test: Data | None, options: _Options, ax: Axes | None
     ) -> None:
+        model = getattr(model, "model_", model)
+        model = getattr(model, "pca_", model)
         self.model, self.parts = model, [model.new_rows(X) for X in tables]
         self.columns = plane(options.components, model.n_components_)
         self._check_ellipse(options)
@@ -156,7 +158,7 @@ class _ScorePlot:
 
         titles = [*(component_label(model, a) for a in self.columns), "Row number"]
         self.ax = ax = styled(ax, titles[0], titles[1], tall=naming.most > FEW_NAMES)
-        variances = (model.score_variances_ if isinstance(model, ScoreModel) else model.eigenvalues_)[self.columns]
+        variances = getattr(model, "eigenvalues_", np.ones(model.n_components_))[self.columns]
         named = NO_ROWS
         if self.has_names:  # the most extreme are found among all the rows, also those that thinning would drop
             named = naming.choose(ax, beyond.t_squared(self._scores(np.arange(len(is_test))), variances))
@@ -190,7 +192,7 @@ class _ScorePlot:
     def _scores(self, which: Vector) -> Matrix:
         """The scores of the rows with these indices, read a block at a time."""
         model, blocks, start = self.model, [], 0
-        score = model.scores if isinstance(model, ScoreModel) else model.transform
+        score = model.scores if hasattr(model, "scores") else model.transform
         for rows in self.parts:
             own = which[(which >= start) & (which < start + len(rows))] - start
             for block in slices(len(own), rows.shape[1]):

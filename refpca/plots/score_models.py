@@ -4,9 +4,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from .._estimator import Estimator
 from .._names import component_names
 from ..models.coordinates import PrincipalCoordinates
-from ..models.score_model import ScoreModel
+from ..models.pca import PCA as ScoreModel
 from .arguments import require
 
 Scorer: TypeAlias = ScoreModel | PrincipalCoordinates
@@ -14,7 +15,7 @@ SMALLEST_SHARE = 0.0005  # a smaller one would be written as 0.0%
 
 
 def require_scores(model: Scorer) -> None:
-    require(model, (ScoreModel, PrincipalCoordinates), "a model with scores, such as a PCA or PLS")
+    require(model, Estimator, "a model with scores, such as a PCA or PLS")
 
 
 def require_loadings(model: ScoreModel) -> None:
@@ -23,7 +24,9 @@ def require_loadings(model: ScoreModel) -> None:
 
 def component_label(model: Scorer, column: int) -> str:
     """PC1 (72.9%), or for a model with a response LV1 (72.9% of X)."""
-    names = model.component_names_ if isinstance(model, ScoreModel) else component_names(model.n_components_)
+    names = component_names(model.n_components_)
+    if model.kind:
+        return f"Component {column + 1}"
     share = model.explained_variance_ratio_[column]
     if np.isnan(share):  # a saved model may lack its shares
         return names[column]

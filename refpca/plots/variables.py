@@ -10,7 +10,7 @@ from matplotlib.container import Container
 from .._checks import Data
 from .._names import default_names
 from ..equations.notation import Matrix, Vector
-from ..models.score_model import ScoreModel
+from ..models.pca import PCA as ScoreModel
 from . import style
 from .arguments import column
 from .frame import legend, note, room, whole_ticks
