@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..equations import beyond
 from .._checks import Data, check_components
-from ..models.regression import Regression
+from ..equations import beyond
 from ..models.pca import PCA as ScoreModel
+from ..models.regression import Regression
 from ..validation import ComponentCounts, PCAEnsemble
 from . import style
 from .arguments import require
@@ -37,7 +37,9 @@ def scree(pca: Scorer, *, ax: Axes | None = None) -> Axes:
     bars, [total] = ax.bar(a, shares, color=colors[0]), ax.plot(a, shares.cumsum(), "o-", color=colors[1], ms=size)
     entries = [(f"each{of_x}", bars), (f"running total{of_x}", total)]
     if isinstance(pca, Regression) and len(pca.r2_) == pca.n_components_ and np.isfinite(pca.r2_).all():
-        entries.append(("R² of y, training rows", ax.plot(a, 100 * pca.r2_[: len(a)], "s-", color=colors[2], ms=size)[0]))
+        entries.append(
+            ("R² of y, training rows", ax.plot(a, 100 * pca.r2_[: len(a)], "s-", color=colors[2], ms=size)[0])
+        )
     ax.set(xlim=(0.3, len(a) + 0.7), ylim=(0, 104))
     whole_ticks(ax.xaxis)
     legend(ax, entries)

@@ -42,7 +42,9 @@ def _moment(cell: object) -> datetime | None:
         return None
     text = found[0] if found["day"] else found[0] + "-01"
     try:  # Python 3.10 reads neither the Z of universal time nor every length of a fraction of a second
-        return datetime.fromisoformat(re.sub(r"\.\d+", lambda part: part[0].ljust(7, "0")[:7], text).replace("Z", "+00:00"))
+        return datetime.fromisoformat(
+            re.sub(r"\.\d+", lambda part: part[0].ljust(7, "0")[:7], text).replace("Z", "+00:00")
+        )
     except ValueError:
         return None
 

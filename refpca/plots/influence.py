@@ -50,7 +50,9 @@ def coefficients(
     if isinstance(fitted, Classifier):
         names = [label_text(name) for name in fitted.classes_.tolist()]
     else:
-        names = getattr(linear, "response_names_", None) or (["y"] if W.shape[1] == 1 else [f"y{k + 1}" for k in range(W.shape[1])])
+        names = getattr(linear, "response_names_", None) or (
+            ["y"] if W.shape[1] == 1 else [f"y{k + 1}" for k in range(W.shape[1])]
+        )
     every_class = response is None and isinstance(fitted, Classifier) and len(names) <= len(style.COLORS)
     chosen = list(range(len(names))) if every_class else [one_of(response or 0, names, "response")]
     divisors, unit = _divisors(linear) if scaled else (None, "")

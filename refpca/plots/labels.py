@@ -16,7 +16,7 @@ from .text import plain
 
 FEW_NAMES = 20  # so few names are written on top of points sooner than left out
 FULLEST = 0.14  # names shrink if together they would cover more than this share of the axes
-PADDING = (0.3, 0.12)  # beside and above a name, in font sizes
+PADDING = (0.45, 0.1)  # beside and above a name, in font sizes
 
 
 class Labels(Artist):
@@ -45,6 +45,7 @@ class Labels(Artist):
         self._add(points, np.full(points.shape, np.nan), names, style.ink(0.85), "normal")
 
     def name_arrows(self, tails: Matrix, tips: Matrix, names: Iterable[object], color: str, bold: bool) -> None:
+        self.points = np.unique(np.vstack([self.points, tips]), axis=0)  # a name must not seem to be another tip's
         self._add(tips, tails, names, color, "bold" if bold else "normal")
 
     def _add(self, anchors: Matrix, tails: Matrix, names: Iterable[object], color: str, weight: str) -> None:
@@ -125,7 +126,9 @@ class Labels(Artist):
         """Choose the size of the type. Returns it in pixels, and each name's width and height in that unit."""
         letters = sum(len(text.get_text()) for text in texts)
         area = letters * style.LETTER_WIDTH * renderer.points_to_pixels(self.size) ** 2
-        size = self.size * float(np.clip(np.sqrt(FULLEST * self.ax.bbox.size.prod() / (area or 1)), style.SMALLEST, shrink))
+        size = self.size * float(
+            np.clip(np.sqrt(FULLEST * self.ax.bbox.size.prod() / (area or 1)), style.SMALLEST, shrink)
+        )
         for text in texts:
             text.set(fontsize=size, visible=True)
         unit = float(renderer.points_to_pixels(size))

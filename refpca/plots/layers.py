@@ -39,5 +39,7 @@ def network(network: Network, *, ax: Axes | None = None) -> Axes:
         note(ax, f"At most {MOST_NODES} nodes of a layer are drawn")
     ax.set(xlim=(-0.35, 3.35), ylim=(-1.2, 1.1))
     ax.set_axis_off()
-    legend(ax, [(name, ax.plot([], [], color=color, ls=dashes)[0]) for name, (color, dashes) in signs.items()], "Weight")
+    legend(
+        ax, [(name, ax.plot([], [], color=color, ls=dashes)[0]) for name, (color, dashes) in signs.items()], "Weight"
+    )
     return ax

@@ -1,7 +1,7 @@
 """Where to put names so that they cover nothing. This is geometry alone, and every length is in font sizes.
 
 Each name has the same few places around its point, and each place has a cost. The names take their cheapest free
-place in turn, and then a name that is badly placed may ask one neighbour to move. A box is (left, bottom, right, top).
+place in turn, and then a name that is badly placed may ask its neighbours to move. A box is (left, bottom, right, top).
 """
 
 import numpy as np
@@ -19,12 +19,14 @@ NEAR = 0.5  # a name this near to another point could be taken for that point's
 LEADER_COST = 0.6
 CORNER_COST = 0.3
 TURN_COST = 0.5  # for each radian away from the way that an arrow points
-NEAR_POINT_COST = 1.5
+NEAR_POINT_COST = 2.0
+TOUCHED_POINT_COST = 4.0
 OUTLINE_COST = 1.0
 CROSSED_LEADER_COST = 3.0
 COVERING_COST = 15.0
 NO_PLACE_COST = 50.0
 GOOD_ENOUGH = 1.0
+MOST_TRIES = 600  # at a better place, for all names together. This bounds the time.
 
 
 class Obstacles:
@@ -73,8 +75,13 @@ class Places:
         self.costs += np.where(covered, np.where(may_cover[:, None], COVERING_COST + np.log1p(covered), np.inf), 0)
         self.costs[arrows.count(self.boxes, CELL) > 0] = np.inf
         near_another = points.count(self.boxes, self.radius + NEAR) > ~self.has_leader  # its own point is near too
-        self.costs += near_another * np.where(self.has_leader, CORNER_COST, NEAR_POINT_COST)
-        self.costs += OUTLINE_COST * (outlines.count(self.boxes) > 0)
+        self.costs += NEAR_POINT_COST * near_another + OUTLINE_COST * (outlines.count(self.boxes) > 0)
+        # A leader that touches another point seems to come from it. Look at spots along it, past its own point.
+        starts, ends = self.leaders[..., None, :2], self.leaders[..., None, 2:]
+        spots = starts + np.linspace(0, 1, 16)[1:, None] * (ends - starts)
+        past_own = np.abs(spots - starts).max(axis=3) > self.radius + points.cell
+        touched = (points.count(np.concatenate([spots, spots], axis=3), self.radius) > 0) & past_own
+        self.costs += TOUCHED_POINT_COST * (touched.any(axis=2) & self.has_leader)
 
     def keep_out_of(self, box: Vector) -> None:
         self.costs[overlap(self.boxes, box)] = np.inf
@@ -93,8 +100,10 @@ class Arrangement:
         order = [n for n in np.lexsort((np.exp(-places.costs).sum(axis=1), ~first)) if len(self.open[n])]
         for n in order:
             self._choose(n)
-        for n in order:
-            self._improve(n)
+        self.tries_left = MOST_TRIES
+        improved = True
+        while improved:
+            improved = sum(self._improve(n) for n in sorted(order, key=self._cost, reverse=True)) > 0
 
     def _options(self, n: int) -> tuple[Vector, Matrix, Vector]:
         """For each place open to name n: its cost, and which of the other names are in its way. Then those names."""
@@ -114,21 +123,22 @@ class Arrangement:
         self.chosen[n] = self.open[n][costs.argmin()] if np.isfinite(costs.min()) else -1
         return min(float(costs.min()), self._cost_of_no_place(n))
 
-    def _improve(self, n: int, tries: int = 4) -> None:
-        """Try the best places that only one neighbour blocks. Keep one if both names together are better off."""
-        if self._cost(n) < GOOD_ENOUGH:
-            return
+    def _improve(self, n: int, tries: int = 6) -> bool:
+        """Try better places that few names are in the way of. Keep one if, once they move, all together gain."""
+        if self._cost(n) < GOOD_ENOUGH or self.tries_left <= 0:
+            return False
         costs, in_the_way, others = self._options(n)
-        costs[in_the_way.sum(axis=1) > 1] = np.inf
-        for k in np.argsort(costs, kind="stable")[:tries]:
-            if costs[k] >= self._cost(n):
-                return
+        better = np.flatnonzero((costs < self._cost(n)) & (in_the_way.sum(axis=1) <= 2))
+        promise = costs[better] + CROSSED_LEADER_COST * in_the_way[better].sum(axis=1)
+        for k in better[np.argsort(promise, kind="stable")][:tries]:
+            self.tries_left -= 1
             before, blocking = self.chosen.copy(), others[in_the_way[k]]
             old_cost = self._cost(n) + sum(map(self._cost, blocking))
-            self.chosen[n] = self.open[n][k]
+            self.chosen[n], self.chosen[blocking] = self.open[n][k], -1
             if costs[k] + sum(map(self._choose, blocking)) < old_cost:
-                return
+                return True
             self.chosen = before
+        return False
 
     def _cost(self, n: int) -> float:
         return float(self.places.costs[n, self.chosen[n]]) if self.chosen[n] >= 0 else self._cost_of_no_place(n)

@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..equations import beyond
 from .._checks import Data
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..validation import Confusion, CrossValidation
 from . import style

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..equations import beyond
 from .._blocks import slices
 from .._checks import Data, check_between, check_choice
+from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA as ScoreModel
 from . import style
@@ -105,7 +105,7 @@ def biplot(
     :param pca: a PCA, PCR, PLS or Classifier.
     """
     require_loadings(pca)
-    plot = _ScorePlot(pca, [X], color, None, _Options(components, names, ellipse, confidence, label), ax)
+    plot = _ScorePlot(pca, [X], color, None, _Options(components, names, ellipse, confidence, label, tall=True), ax)
     ax, P = plot.ax, pca.loadings_[:, plot.columns]
     variables, lengths = variables_of(pca), np.linalg.norm(P, axis=1)
     shown, which = longest(lengths, MOST_ARROWS, variables.wavelengths is not None)
@@ -139,13 +139,20 @@ class _Options(NamedTuple):
     ellipse: Ellipse
     confidence: float
     label: str | None
+    tall: bool = False
 
 
 class _ScorePlot:
     """Draws the rows of each table in turn. T holds the scores that are drawn, which are the model's `columns`."""
 
     def __init__(
-        self, model: Scorer, tables: list[Data], color: Data | None, test: Data | None, options: _Options, ax: Axes | None
+        self,
+        model: Scorer,
+        tables: list[Data],
+        color: Data | None,
+        test: Data | None,
+        options: _Options,
+        ax: Axes | None,
     ) -> None:
         model = getattr(model, "model_", model)
         model = getattr(model, "pca_", model)
@@ -157,7 +164,7 @@ class _ScorePlot:
         self.has_names, is_test = naming.most > 0, naming.rows.mask(test)
 
         titles = [*(component_label(model, a) for a in self.columns), "Row number"]
-        self.ax = ax = styled(ax, titles[0], titles[1], tall=naming.most > FEW_NAMES)
+        self.ax = ax = styled(ax, titles[0], titles[1], tall=options.tall or naming.most > FEW_NAMES)
         variances = getattr(model, "eigenvalues_", np.ones(model.n_components_))[self.columns]
         named = NO_ROWS
         if self.has_names:  # the most extreme are found among all the rows, also those that thinning would drop

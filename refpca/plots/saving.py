@@ -30,10 +30,11 @@ def save(path: str | PathLike[str], draw: Callable[..., object], *args: object, 
     if kind not in FORMATS:
         raise ValueError(f"The name {Path(path).name!r} gives no format that is known. End it in .png, .svg or .pdf.")
     # The file is cut to what is drawn, which measures each label once. A layout would measure it three times.
-    figure = Figure(figure_size(), _resolution(), layout="constrained")
+    width, height = figure_size()
+    figure = Figure((2 * width, 2 * height), _resolution(), layout="constrained")
     figure.set_layout_engine("none")  # leaves a placeholder, so legends still go beside the axes
     canvas = FigureCanvasAgg(figure)
-    draw(*args, ax=figure.add_axes((0, 0, 0.9, 1.05)), **kwargs)
+    draw(*args, ax=figure.add_axes((0.25, 0.2, 0.47, 0.55)), **kwargs)
     drawn = figure.get_tightbbox(canvas.get_renderer()).padded(0.15)
     # Without a salt, an SVG's names for its parts are random. Without any layout, the figure is drawn only once.
     with rc_context({"svg.hashsalt": "refpca", "figure.autolayout": False, "figure.constrained_layout.use": False}):

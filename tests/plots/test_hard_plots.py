@@ -11,6 +11,7 @@ from PIL import Image
 
 from refpca import PCA, KernelPLS, Table, datasets, plots, validation
 from refpca.monitoring import Check
+from tests.plots.reading import notes
 
 iris = datasets.iris()
 pca = PCA().fit(iris)
@@ -53,7 +54,7 @@ def test_a_mapped_file_is_thinned_and_not_copied(tmp_path, new):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes / 10
-    assert axes[0].get_title("left").startswith(f"{len(axes[0].lines[0].get_xdata()):,} of 200,000 rows")
+    assert notes(axes[0]).startswith(f"{len(axes[0].lines[0].get_xdata()):,} of 200,000 rows")
 
 
 def test_thinning_is_seeded_and_keeps_rare_classes_and_alarms(new):
@@ -70,12 +71,12 @@ def test_thinning_is_seeded_and_keeps_rare_classes_and_alarms(new):
     "draw, arguments, options, message",
     [
         (plots.scree, [PCA()], {}, "not fitted"),
-        (plots.scree, [iris], {}, "needs a PCA"),
+        (plots.scree, [iris], {}, "needs a model with scores"),
         (plots.scores, [pca, iris, [1, 2]], {}, "`color` has shape"),
         (plots.scores, [pca, iris], {"components": (0, 1)}, "start at 1"),
         (plots.scores, [pca, iris], {"components": (1, 5)}, "has 4 components"),
         (plots.scores, [pca, iris], {"components": (1, 2, 3)}, "Give two"),
-        (plots.scores, [pca, iris], {"test": [150]}, "`test` must be"),
+        (plots.scores, [pca, iris], {"test": [150]}, "`test` must choose rows"),
         (plots.pharma, [pca, iris, iris["species"], None, ["a"]], {}, "without `X_test`"),
         (plots.loadings, [pca, []], {}, "is empty"),
         (plots.loadings, [pca], {"axis": [1, 2]}, "`axis` has shape"),

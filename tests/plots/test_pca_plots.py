@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from refpca import PCA, PCR, PLS, Classifier, KernelPLS, PrincipalCoordinates, Table, bootstrap, datasets, plots
 from refpca import count_components as count
 from refpca.preprocessing import SNV, KeepColumns
+from tests.plots.reading import bars, notes, points
 
 iris = datasets.iris()
 X, species = iris.values, iris["species"]
@@ -17,19 +18,11 @@ T, P, lam = U * sigma * signs, Vt.T * signs, sigma**2 / 149
 peaks = datasets.four_peaks(30, 50)
 
 
-def points(ax):
-    return np.vstack([line.get_xydata() for line in ax.lines])
-
-
-def bars(ax):
-    return np.array([[bar.get_width() for bar in series] for series in ax.containers]).T
-
-
 def test_scree(new):
     ax = plots.scree(pca, ax=new())
     assert_allclose([bar.get_height() for bar in ax.patches], 100 * lam / lam.sum())
     assert_allclose(ax.lines[0].get_ydata(), 100 * lam.cumsum() / lam.sum())
-    assert plots.scree(PCA().fit(datasets.digits()), ax=new()).get_title("left") == "The first 30 of 61 components"
+    assert notes(plots.scree(PCA().fit(datasets.digits()), ax=new())) == "The first 30 of 61 components"
 
 
 @pytest.mark.parametrize("whiten", [False, True, "zca"])
@@ -39,7 +32,7 @@ def test_scores_by_class(whiten, new, key):
     assert [len(line.get_xdata()) for line in ax.lines] == [50, 50, 50]
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("PC1 (92.5%)", "PC3 (1.7%)")
     assert key(ax) == ["setosa", "versicolor", "virginica"] and ax.get_legend().get_title().get_text() == "kind"
-    assert ("before whitening" in ax.get_title("left")) == bool(whiten)
+    assert ("before whitening" in notes(ax)) == bool(whiten)
 
 
 def test_whole_numbers_are_classes_with_their_own_colours_and_shapes(new, key):
@@ -110,7 +103,7 @@ def test_biplot_arrows_are_the_loadings_and_their_names_do_not_overlap(new):
     ax = plots.biplot(model, wine, ax=new())
     ax.figure.canvas.draw()
     order = [wine.columns.index(text.get_text()) for text in ax.texts]
-    arrows, stretch = ax.collections[0], float(ax.get_title("left").split("×")[1])
+    arrows, stretch = ax.collections[0], float(notes(ax).split("×")[1])
     assert_allclose(np.column_stack([arrows.U, arrows.V]), stretch * model.loadings_[order])
     boxes = [text.get_window_extent() for text in ax.texts if text.get_visible()]
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * 13
@@ -162,7 +155,7 @@ def test_reconstruction_after_a_step_with_no_inverse(new, key):
     row = peaks.values[-1, 5:]
     for line in ax.lines[:2]:
         assert_allclose(line.get_ydata()[5:], (row - row.mean()) / row.std(ddof=1))
-    assert "SNV()" in ax.get_title("left") and key(ax)[0] == "row 30, preprocessed"
+    assert "SNV()" in notes(ax) and key(ax)[0] == "row 30, preprocessed"
 
 
 def test_component_counts(new, key):

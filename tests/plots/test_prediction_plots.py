@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 
 from refpca import PCA, PCR, LeastSquares, Monitor, Network, bootstrap, cross_validate, datasets, plots, validation
 from refpca.monitoring import Check
+from tests.plots.reading import notes
 
 iris = datasets.iris().values
 X, Y = iris[:, :2], iris[:, 2:]
@@ -13,7 +14,7 @@ X, Y = iris[:, :2], iris[:, 2:]
 def test_predicted(new):
     ax = plots.predicted([1, 2, 3, 4], [2, 1, 6, 1], test=[2, 3], label="fat", ax=new())
     assert [line.get_xydata().tolist() for line in ax.lines] == [[[1, 1], [6, 6]], [[1, 2], [2, 1]], [[3, 6], [4, 1]]]
-    assert (ax.get_xlabel(), ax.get_title("left")) == ("Measured fat", "RMSE: training 1, test 3")
+    assert (ax.get_xlabel(), notes(ax)) == ("Measured fat", "RMSE: training 1, test 3")
 
 
 def test_errors(new, key):
@@ -38,14 +39,14 @@ def test_coefficients(new):
 def test_importance_ranks_named_variables(new):
     ax = plots.importance(np.arange(100), [f"gene {n}" for n in range(100)], ax=new())
     assert [bar.get_width() for bar in ax.patches] == list(range(99, 75, -1))
-    assert ax.get_yticklabels()[0].get_text() == "gene 99" and "24 of 100" in ax.get_title("left")
+    assert ax.get_yticklabels()[0].get_text() == "gene 99" and "24 of 100" in notes(ax)
     assert plots.importance(np.arange(100), ax=new()).lines[0].get_ydata().tolist() == list(range(100))
 
 
 def test_confusion(new):
     ax = plots.confusion(validation.confusion_matrix(list("aaab"), list("abbb")), ax=new())
     assert {text.get_position(): text.get_text() for text in ax.texts} == {(0, 0): "1", (1, 0): "2", (1, 1): "1"}
-    assert (ax.get_xlabel(), ax.get_title("left")) == ("Predicted class", "2 of 4 right (50.0%)")
+    assert (ax.get_xlabel(), notes(ax)) == ("Predicted class", "2 of 4 right (50.0%)")
     many = plots.confusion(validation.confusion_matrix(range(300), range(300)), ax=new())
     assert not many.texts and len(many.get_xticks()) == 20 and many.child_axes
 
