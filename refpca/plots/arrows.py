@@ -21,5 +21,5 @@ def longest(lengths: Vector, most: int, is_spectrum: bool) -> tuple[Vector, str]
 def draw_arrows(ax: Axes, tails: Matrix, tips: Matrix, color: str) -> None:
     (x, y), (right, up) = tails.T, (tips - tails).T
     width = style.line_width(1.3) / POINTS_PER_INCH
-    in_data_units = {"angles": "xy", "scale_units": "xy", "scale": 1}
-    ax.quiver(x, y, right, up, units="inches", width=width, headwidth=4, color=color, zorder=3, **in_data_units)
+    arrows = ax.quiver(x, y, right, up, angles="xy", scale_units="xy", scale=1, units="inches", width=width)
+    arrows.set(color=color, zorder=3)

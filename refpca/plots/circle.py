@@ -78,7 +78,7 @@ def _draw_circle(ax: Axes) -> None:
 
 def _choose_arrows(ax: Axes, variables: Variables, R: Matrix, color: str, under: int) -> Vector:
     """The variables that get an arrow. If they are too many for that, each gets a dot."""
-    varying = np.isfinite(R).all(axis=1)
+    varying: Vector = np.asarray(np.isfinite(R).all(axis=1))
     if not varying.all():
         note(ax, f"Left out, because they do not vary: {np.count_nonzero(~varying):,} of {len(R):,} variables")
     lengths = np.where(varying, np.linalg.norm(R, axis=1), -1)

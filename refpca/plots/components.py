@@ -13,7 +13,7 @@ from ..models.regression import Regression
 from ..validation import ComponentCounts, PCAEnsemble
 from . import style
 from .arguments import require
-from .frame import legend, note, styled, whole_ticks
+from .frame import Entry, legend, note, styled, whole_ticks
 from .score_models import Scorer, component_label, require_loadings, require_scores
 from .variables import variables_of
 
@@ -35,7 +35,7 @@ def scree(pca: Scorer, *, ax: Axes | None = None) -> Axes:
     shares = shares[:MOST_COMPONENTS]
     a, of_x = np.arange(1, len(shares) + 1), ", of X" if pca.kind else ""
     bars, [total] = ax.bar(a, shares, color=colors[0]), ax.plot(a, shares.cumsum(), "o-", color=colors[1], ms=size)
-    entries = [(f"each{of_x}", bars), (f"running total{of_x}", total)]
+    entries: list[Entry] = [(f"each{of_x}", bars), (f"running total{of_x}", total)]
     if isinstance(pca, Regression) and len(pca.r2_) == pca.n_components_ and np.isfinite(pca.r2_).all():
         entries.append(
             ("R² of y, training rows", ax.plot(a, 100 * pca.r2_[: len(a)], "s-", color=colors[2], ms=size)[0])

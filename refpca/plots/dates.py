@@ -41,10 +41,10 @@ def _moment(cell: object) -> datetime | None:
     if found is None:
         return None
     text = found[0] if found["day"] else found[0] + "-01"
-    try:  # Python 3.10 reads neither the Z of universal time nor every length of a fraction of a second
-        return datetime.fromisoformat(
-            re.sub(r"\.\d+", lambda part: part[0].ljust(7, "0")[:7], text).replace("Z", "+00:00")
-        )
+    # Python 3.10 reads neither the Z of universal time, nor a fraction of a second that has not 3 or 6 digits.
+    text = re.sub(r"\.\d+", lambda fraction: fraction[0].ljust(7, "0")[:7], text).replace("Z", "+00:00")
+    try:
+        return datetime.fromisoformat(text)
     except ValueError:
         return None
 

@@ -17,7 +17,7 @@ from matplotlib.ticker import MaxNLocator
 from . import style
 from .text import plain
 
-Entries = Sequence[tuple[str, Artist | Container]]  # a legend's names, each with what it stands for
+Entry = tuple[str, Artist | Container]  # a name in a legend, and what it stands for
 POINTS_PER_INCH = 72
 MOST_LEGEND_ROWS = 13
 NOTES = "_notes"
@@ -69,9 +69,9 @@ def label_size() -> float:
 
 
 def room(ax: Axes) -> tuple[float, float]:
-    """The width and height of the axes in points, as they are before the figure's layout."""
-    width, height = ax.bbox.size * POINTS_PER_INCH / ax.figure.dpi
-    return width, height
+    """The width and height of the axes in points. The figure's layout may still change them."""
+    points_per_pixel = POINTS_PER_INCH / ax.figure.dpi
+    return ax.bbox.width * points_per_pixel, ax.bbox.height * points_per_pixel
 
 
 def whole_ticks(axis: Axis) -> None:
@@ -101,7 +101,7 @@ def note(ax: Axes, text: str) -> None:
     strip.set_xlabel("\n".join(lines), loc="left", fontsize=size, color=style.ink(0.75), wrap=True)
 
 
-def legend(ax: Axes, entries: Entries, title: str | None = None, *, marker_size: float | None = None) -> None:
+def legend(ax: Axes, entries: Sequence[Entry], title: str | None = None, *, marker_size: float | None = None) -> None:
     """A legend beside the axes, or inside them if the figure has no layout that would make room.
 
     The artists keep their names, so that `ax.legend()` finds them again. Markers of a small `marker_size` are enlarged.

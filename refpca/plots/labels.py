@@ -11,6 +11,7 @@ from matplotlib.text import Text
 
 from ..equations.notation import Matrix
 from . import style
+from .frame import POINTS_PER_INCH, room
 from .placement import CELL, MOST_CELLS, Arrangement, Obstacles, Places
 from .text import plain
 
@@ -75,8 +76,8 @@ class Labels(Artist):
             text.set_visible(False)
         legend = ax.get_legend()
         reserved = [legend.get_window_extent(renderer).get_points()] if legend else []
-        pixels = ax.transData.transform(self.anchors)
-        in_view = np.flatnonzero(((pixels >= ax.bbox.min - 1) & (pixels <= ax.bbox.max + 1)).all(axis=1))
+        pixels, (low, high) = ax.transData.transform(self.anchors), ax.bbox.get_points()
+        in_view = np.flatnonzero(((pixels >= low - 1) & (pixels <= high + 1)).all(axis=1))
         self.apology.set_text("")
         self.leaders.set_data([], [])
         if not len(in_view):
@@ -91,8 +92,12 @@ class Labels(Artist):
     def _place(self, renderer: RendererBase, which: Matrix, reserved: list[Matrix], shrink: float) -> int:
         """Move these names, keeping them out of the `reserved` boxes. Returns how many found no place."""
         ax, texts = self.ax, [self.texts[n] for n in which]
-        unit, sizes = self._fit_type(renderer, texts, shrink)
-        corner, frame = ax.bbox.min, ax.bbox.size / unit
+        size = self.size * min(shrink, self._shrinking(texts))
+        for text in texts:
+            text.set(fontsize=size, visible=True)
+        unit = size * ax.figure.dpi / POINTS_PER_INCH  # in pixels
+        sizes = np.array([text.get_window_extent(renderer).size for text in texts]) / unit + PADDING
+        corner, frame = np.array(ax.bbox.min), np.array(ax.bbox.size) / unit
 
         def on_frame(positions: Matrix) -> Matrix:
             return ((ax.transData.transform(positions.reshape(-1, 2)) - corner) / unit).reshape(positions.shape)
@@ -102,7 +107,7 @@ class Labels(Artist):
 
         ends, has_arrow = on_frame(np.hstack([self.tails, self.anchors])), ~np.isnan(self.tails[:, 0])
         anchors, angles = ends[which, 2:], np.arctan2(ends[which, 3] - ends[which, 1], ends[which, 2] - ends[which, 0])
-        radius = max(renderer.points_to_pixels(self.marker_size) / 2 / unit, 2 * CELL)
+        radius = max(self.marker_size / 2 / size, 2 * CELL)
         first = has_arrow[which] | (np.count_nonzero(~has_arrow[which]) <= FEW_NAMES)
         places = Places(anchors, sizes, angles, frame, radius)
         outlines = on_frame(np.vstack([np.empty((0, 4)), *self.outlines]))
@@ -122,17 +127,11 @@ class Labels(Artist):
         self.leaders.set_data(np.hstack([lines, np.full((len(lines), 2), np.nan)]).reshape(-1, 2).T)
         return int(np.count_nonzero(chosen < 0))
 
-    def _fit_type(self, renderer: RendererBase, texts: Sequence[Text], shrink: float) -> tuple[float, Matrix]:
-        """Choose the size of the type. Returns it in pixels, and each name's width and height in that unit."""
-        letters = sum(len(text.get_text()) for text in texts)
-        area = letters * style.LETTER_WIDTH * renderer.points_to_pixels(self.size) ** 2
-        size = self.size * float(
-            np.clip(np.sqrt(FULLEST * self.ax.bbox.size.prod() / (area or 1)), style.SMALLEST, shrink)
-        )
-        for text in texts:
-            text.set(fontsize=size, visible=True)
-        unit = float(renderer.points_to_pixels(size))
-        return unit, np.array([text.get_window_extent(renderer).size for text in texts]) / unit + PADDING
+    def _shrinking(self, texts: Sequence[Text]) -> float:
+        """The factor on the size of the type at which these names would take their share of the axes."""
+        letters = max(1, sum(len(text.get_text()) for text in texts))
+        share = letters * style.LETTER_WIDTH * self.size**2 / np.prod(room(self.ax))
+        return max(style.SMALLEST, float(np.sqrt(FULLEST / share)))
 
 
 def _dots_along(lines: Matrix) -> Matrix:

@@ -10,7 +10,7 @@ from ..equations.notation import Matrix, Vector
 
 # The ways from a point to its name: 16 steps round a square, so that a name can slide along each side of its point.
 WAYS = np.array([(x, y) for x in (1, -1, 0, 0.5, -0.5) for y in (0, 1, -1, 0.5, -0.5) if 1 in (abs(x), abs(y))])
-DISTANCES = np.array([0, 0.6, 1.1, 1.7, 2.4, 3.2, 4.2, 5.5, 7])  # a name at any distance but 0 gets a leader line
+DISTANCES = np.array([0, 0.6, 1.1, 1.7, 2.4, 3.2, 4.2, 5.5, 7, 9, 12])  # at any but 0, a name gets a leader line
 CELL = 0.1  # the side of a cell in the grid that counts what a box would cover
 MOST_CELLS = 1000  # along a side of that grid
 NEAR = 0.5  # a name this near to another point could be taken for that point's
@@ -78,7 +78,7 @@ class Places:
         self.costs += NEAR_POINT_COST * near_another + OUTLINE_COST * (outlines.count(self.boxes) > 0)
         # A leader that touches another point seems to come from it. Look at spots along it, past its own point.
         starts, ends = self.leaders[..., None, :2], self.leaders[..., None, 2:]
-        spots = starts + np.linspace(0, 1, 16)[1:, None] * (ends - starts)
+        spots = starts + np.linspace(0, 1, 21)[1:, None] * (ends - starts)
         past_own = np.abs(spots - starts).max(axis=3) > self.radius + points.cell
         touched = (points.count(np.concatenate([spots, spots], axis=3), self.radius) > 0) & past_own
         self.costs += TOUCHED_POINT_COST * (touched.any(axis=2) & self.has_leader)
@@ -123,13 +123,14 @@ class Arrangement:
         self.chosen[n] = self.open[n][costs.argmin()] if np.isfinite(costs.min()) else -1
         return min(float(costs.min()), self._cost_of_no_place(n))
 
-    def _improve(self, n: int, tries: int = 6) -> bool:
+    def _improve(self, n: int) -> bool:
         """Try better places that few names are in the way of. Keep one if, once they move, all together gain."""
         if self._cost(n) < GOOD_ENOUGH or self.tries_left <= 0:
             return False
         costs, in_the_way, others = self._options(n)
-        better = np.flatnonzero((costs < self._cost(n)) & (in_the_way.sum(axis=1) <= 2))
+        better = np.flatnonzero((costs < self._cost(n)) & (in_the_way.sum(axis=1) <= 3))
         promise = costs[better] + CROSSED_LEADER_COST * in_the_way[better].sum(axis=1)
+        tries = 6 if self.chosen[n] >= 0 else 24
         for k in better[np.argsort(promise, kind="stable")][:tries]:
             self.tries_left -= 1
             before, blocking = self.chosen.copy(), others[in_the_way[k]]

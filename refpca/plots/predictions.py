@@ -9,7 +9,7 @@ from ..equations.notation import Matrix, Vector
 from ..validation import Confusion, CrossValidation
 from . import style
 from .arguments import column, require
-from .frame import Entries, color_bar, legend, note, room, styled, whole_ticks
+from .frame import Entry, color_bar, legend, note, room, styled, whole_ticks
 from .labels import Labels
 from .marks import Marks
 from .row_names import NameChoice, Naming, RowNames
@@ -93,11 +93,11 @@ def errors(result: CrossValidation, *, ax: Axes | None = None) -> Axes:
     h, error, color = result.components, result.error, style.palette()[0]
     curve = ax.errorbar(h, error, result.standard_error, color=color, marker="o", ms=style.marker_size(4))
     baseline = ax.axhline(result.baseline, color=style.GREY, linestyle="--")
-    entries: Entries = [("error ± standard error", curve), ("no model", baseline)]
+    entries: list[Entry] = [("error ± standard error", curve), ("no model", baseline)]
     choices = {"least": result.best, "within one SE": result.one_standard_error}
     for (name, a), color, marker, size in zip(choices.items(), (style.accent(), style.ink()), "os", (11, 15)):
         [ring] = ax.plot(a, error[h == a], marker, color=color, ms=style.marker_size(size), mfc="none", mew=1.8)
-        entries = [*entries, (f"{name}: {a}", ring)]
+        entries.append((f"{name}: {a}", ring))
     ax.set_ylim(bottom=0)
     whole_ticks(ax.xaxis)
     legend(ax, entries)

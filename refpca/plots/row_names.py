@@ -38,7 +38,7 @@ class RowNames:
         return cls(count, own)
 
     def __getitem__(self, m: int | np.integer) -> str:
-        return str(m + 1) if self.own is None else _text(self.own[m])
+        return str(m + 1) if self.own is None else _text(self.own[int(m)])
 
     def __add__(self, later: "RowNames") -> "RowNames":
         if self.own is None and later.own is None:

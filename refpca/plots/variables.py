@@ -13,7 +13,7 @@ from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA as ScoreModel
 from . import style
 from .arguments import column
-from .frame import legend, note, room, whole_ticks
+from .frame import Entry, legend, note, room, whole_ticks
 from .text import plain
 from .wavelengths import wavelengths_in
 
@@ -28,11 +28,9 @@ class Variables:
         self, N: int, names: Sequence[str] | None, axis: Data | None = None, kept: Vector | None = None
     ) -> None:
         self.names, self.kept = list(names or default_names(N)), np.arange(N) if kept is None else kept
-        if axis is not None:
-            found: tuple[Vector, str] | None = column(axis, N, "axis", numbers=True), "Wavelength"
-        else:
-            found = wavelengths_in(self.names)
-        self.x, self.title = found or (np.arange(1, N + 1), "Variable number")
+        found = wavelengths_in(self.names) if axis is None else (column(axis, N, "axis", numbers=True), "Wavelength")
+        self.x: Vector = found[0] if found else np.arange(1, N + 1)
+        self.title = found[1] if found else "Variable number"
         self.wavelengths = self.x if found else None
         self.named = names is not None and not found
 
@@ -42,7 +40,7 @@ class Variables:
     def draw(self, ax: Axes, series: Series, what: str, bands: Matrix | None = None) -> None:
         """`what` names the values. `bands` holds a (low, high) pair for each series."""
         as_bars, colors = self.wavelengths is None and len(self.kept) <= MOST_BARS, style.palette()
-        entries: list[tuple[str, Artist | Container]] = []
+        entries: list[Entry] = []
         for k, (name, values) in enumerate(series):
             color, band = colors[k % len(colors)], None if bands is None else bands[k]
             drawn = _bars(ax, values, band, color, k, len(series)) if as_bars else self._line(ax, values, band, color)

@@ -28,7 +28,7 @@ LONGEST_HEADING = 60
 
 
 def wavelengths_in(names: Sequence[str]) -> tuple[Vector, str] | None:
-    """The numbers in these names and a label for their axis, if the names differ only in a number that runs in order."""
+    """The numbers in these names and a label for their axis, if they differ only in a number that runs in order."""
     numbers, kinds = [], set()
     for name in names:
         found = HEADING.fullmatch(name.strip().lower()) if len(name) <= LONGEST_HEADING else None

@@ -63,7 +63,7 @@ def test_hundreds_of_classes(new, key):
 @pytest.mark.parametrize("y_test", [species[100:], None])
 def test_pharma_marks_the_test_rows(y_test, new, key):
     ax = plots.pharma(pca, X[:100], species[:100], X[100:], y_test, ax=new())
-    [marked] = [line for line in ax.lines if line.get_markeredgewidth()]
+    [marked] = [line for line in ax.lines if line.get_markeredgewidth() and len(line.get_xdata())]
     assert_allclose(marked.get_xydata(), T[100:, :2], atol=1e-10)
     assert key(ax)[2:] == ["missing" if y_test is None else "virginica", "training row", "test row"]
 

@@ -13,7 +13,8 @@ X, Y = iris[:, :2], iris[:, 2:]
 
 def test_predicted(new):
     ax = plots.predicted([1, 2, 3, 4], [2, 1, 6, 1], test=[2, 3], label="fat", ax=new())
-    assert [line.get_xydata().tolist() for line in ax.lines] == [[[1, 1], [6, 6]], [[1, 2], [2, 1]], [[3, 6], [4, 1]]]
+    drawn = [line.get_xydata().tolist() for line in ax.lines[:3]]
+    assert drawn == [[[1, 1], [6, 6]], [[1, 2], [2, 1]], [[3, 6], [4, 1]]]
     assert (ax.get_xlabel(), notes(ax)) == ("Measured fat", "RMSE: training 1, test 3")
 
 
