@@ -1,4 +1,4 @@
-"""FillMissing beside scikit-learn's IterativeImputer: the error in hidden cells, and the time."""
+"""python -m benchmarks.filling: the error and the time of FillMissing, beside scikit-learn's IterativeImputer."""
 
 import time
 import warnings
@@ -55,5 +55,5 @@ def rows() -> Iterator[list[str]]:
             yield [f"{name}, {len(X):,} × {X.shape[1]}", f"{share:.0%}", *errors, *times]
 
 
-def measure() -> str:
-    return table("Data | Missing | Error | IterativeImputer's | Time | IterativeImputer's | Faster by", rows())
+if __name__ == "__main__":
+    table("Data | Missing | Error | IterativeImputer's | Time | IterativeImputer's | Faster by", rows())

@@ -36,7 +36,8 @@ def _first_near_best(errors: Matrix) -> int:
     """The first row of errors whose mean is within one standard error of the best, so that luck adds no component."""
     excess = errors - errors[errors.mean(axis=1).argmin()]
     standard_error = excess.std(axis=1) / np.sqrt(errors.shape[1])
-    return int(np.argmax(excess.mean(axis=1) <= standard_error))
+    allowed = standard_error + LEAST_GAIN * errors.mean(axis=1).min()
+    return int(np.argmax(excess.mean(axis=1) <= allowed))
 
 
 def _trial_rows(Z: Matrix) -> Matrix:
@@ -59,6 +60,8 @@ def _hidden_errors(Z: Matrix, levels: Vector, most_components: int) -> Iterator[
     yield errors
     least, failures = errors.mean(), 0
     for noise in levels:
+        if noise < np.median(errors) / len(cells):  # so few cells cannot show that the noise is this low
+            return
         size_before = trials.size
         trials.settle(noise)
         errors = squared_errors()
@@ -74,11 +77,14 @@ def _hidden_errors(Z: Matrix, levels: Vector, most_components: int) -> Iterator[
 def _hidden_cells(Z: Matrix) -> Matrix:
     """Which observed cells each trial hides: (trials, M, N)."""
     observed = ~np.isnan(Z)
-    folds: Matrix = np.random.default_rng(0).integers(FOLDS, size=Z.shape)
+    random = np.random.default_rng(0)
+    # Each row deals its cells to the folds in turn, so that no trial hides much of one row.
+    turns = np.arange(Z.shape[1]) + random.integers(0, np.full((len(Z), 1), FOLDS))
+    folds = random.permuted(turns % FOLDS, axis=1)
     # A resample repeats rows, and a copy would give a hidden cell away, so copies hide the same cells. But where
     # most rows are copies, as in a table of 0 and 1, new rows will be copies too.
     first_seen: dict[bytes, int] = {}
-    originals = [first_seen.setdefault(row.tobytes(), m) for m, row in enumerate(Z)]
+    originals = [first_seen.setdefault(row.tobytes(), m) for m, row in enumerate(Z + 0.0)]  # -0.0 becomes 0.0
     if len(first_seen) > DISTINCT_SHARE * len(Z):
         folds = folds[originals]
     trials = min(FOLDS, int(np.ceil(ENOUGH_HIDDEN * FOLDS / observed.sum())))

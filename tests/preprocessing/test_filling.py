@@ -95,6 +95,11 @@ def test_small_tables_of_noise_are_not_fitted_too_closely(M, N):
     assert np.mean(ratios) <= 1.1
 
 
+def test_a_few_cells_cannot_prove_a_perfect_line():
+    X = [[0.45, np.nan], [np.nan, 1.6], [np.nan, 0.1], [np.nan, np.nan], [0.23, -0.35]]
+    assert FillMissing().fit(X).shares_.max(initial=0) < 0.99
+
+
 def test_most_cells_missing():
     assert error_ratio(WINE, hide(WINE, 0.6)) < 0.95
     assert error_ratio(TECATOR, hide(TECATOR, 0.6)) < 0.01
