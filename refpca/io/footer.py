@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, dropwhile, islice, tee
-from operator import itemgetter
 
 from refpca.io.layout import Layout
-from refpca.io.lines import Line
+from refpca.io.lines import Batch, Line, batch_of
 from refpca.io.raw import RawTable
 
 LONGEST_FOOTER = 20  # lines
@@ -17,27 +15,25 @@ _STATISTIC = re.compile(
 )
 
 
-def split_off_last(lines: Iterator[Line], count: int) -> tuple[Iterator[Line], Iterator[Line]]:
-    """All but the last `count` lines, and then those lines. Use up the first before the second.
+def without_last(batches: Iterator[Batch], count: int, footer: list[Line]) -> Iterator[Batch]:
+    """All but the last `count` lines, which are put in `footer`."""
+    numbers: list[int] = []
+    texts: list[str] = []
+    for batch in batches:
+        numbers, texts = numbers + batch.numbers, texts + batch.texts
+        end = max(0, len(texts) - count)
+        yield Batch(numbers[:end], texts[:end])
+        numbers, texts = numbers[end:], texts[end:]
+    footer.extend(zip(numbers, texts))
 
-    No Python code runs for a line, which matters in a long file.
-    """
-    ahead, behind = tee(lines)
-    return map(itemgetter(1), zip(islice(ahead, count, None), behind)), behind
 
-
-def split_off_footer(lines: Iterator[Line], layout: Layout) -> tuple[Iterator[Line], Iterator[Line]]:
-    """The rows of the table, and then the lines of words below them. Use up the first before the second."""
-    body, last_lines = split_off_last(lines, LONGEST_FOOTER)
-    footer: list[Line] = []
-
-    def last_rows() -> Iterator[Line]:
-        last = list(last_lines)
-        rows = list(dropwhile(layout.is_footer, reversed(last)))
-        footer.extend(last[len(rows) :])
-        yield from reversed(rows)
-
-    return chain(body, last_rows()), iter(footer)
+def without_footer(batches: Iterator[Batch], layout: Layout, footer: list[Line]) -> Iterator[Batch]:
+    """The rows of the table. The lines of words below them are put in `footer`."""
+    last: list[Line] = []
+    yield from without_last(batches, LONGEST_FOOTER, last)
+    while last and layout.is_footer(last[-1]):
+        footer.insert(0, last.pop())
+    yield batch_of(last)
 
 
 def refuse_totals(raw: RawTable, footer_lines: int) -> None:

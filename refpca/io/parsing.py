@@ -1,30 +1,28 @@
-"""Turning the rows of a table into numbers, a block at a time, so that the text is never all in memory."""
+"""Turning the rows of a table into numbers, a batch at a time, so that the text is never all in memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 
 from refpca.io.cells import SWAP_MARKS
 from refpca.io.layout import Layout
-from refpca.io.lines import Line, cells_of
+from refpca.io.lines import Batch, Line, cells_of
 from refpca.io.raw import RawTable
 
-BLOCK_CELLS = 50_000
 
-
-def parse(lines: Iterator[Line], layout: Layout) -> RawTable:
+def parse(batches: Iterator[Batch], layout: Layout) -> RawTable:
     raw = RawTable(np.empty((0, layout.width)), layout.names, {n: [] for n in layout.text})
     raw.spelling, raw.own, raw.notes = layout.spelling, layout.own, layout.notes
     blocks = [raw.numbers]
-    while block := list(islice(lines, 1 + BLOCK_CELLS // layout.width)):
-        line_numbers, texts = zip(*block)
+    for batch in batches:
+        if not batch.texts:
+            continue
         try:
-            numbers, text = _with_numpy(texts, layout)
+            numbers, text = _with_numpy(batch.texts, layout)
         except ValueError:
-            numbers, text = _by_row(block, layout, raw.bad_cells)
+            numbers, text = _by_row(batch.lines(), layout, raw.bad_cells)
         blocks.append(numbers)
-        raw.lines += line_numbers
+        raw.lines += batch.numbers
         for n, cells in text.items():
             raw.text[n] += cells if layout.own else map(str.strip, cells)
     raw.numbers = np.concatenate(blocks)

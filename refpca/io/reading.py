@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import IO
 
 import numpy as np
@@ -12,10 +12,10 @@ import numpy as np
 from refpca._checks import Header
 from refpca._names import find_columns
 from refpca.io.columns import Roles, as_table
-from refpca.io.footer import refuse_totals, split_off_footer, split_off_last
+from refpca.io.footer import refuse_totals, without_footer, without_last
 from refpca.io.identifiers import suggests_identifier
 from refpca.io.layout import Hints, Layout, guess_layout, own_layout
-from refpca.io.lines import Line, Source, excerpt, numbered_lines, opened
+from refpca.io.lines import Batch, Line, Source, batch_of, excerpt, opened, read_batches
 from refpca.io.parsing import parse
 from refpca.io.raw import INDEX_NAME, RawTable, names_of
 from refpca.io.table import Table, counted, naming
@@ -104,18 +104,18 @@ def read_table(
 
 
 def _read_text(file: IO[str], hints: Hints, roles: Roles, transpose: bool) -> RawTable:
-    lines = numbered_lines(file, hints.skip_rows or 0)
-    if hints.skip_footer is not None:
-        lines, below = split_off_last(lines, hints.skip_footer)
-    head = _head(lines)
+    footer: list[Line] = []
+    batches = read_batches(file, hints.skip_rows or 0)
+    if hints.skip_footer:
+        batches = without_last(batches, hints.skip_footer, footer)
+    head, rest = _head(batches)
     layout = own_layout(head, hints) or guess_layout(head, hints)
     if not layout.own:
         layout.text |= _spelled_columns(layout, roles, transpose)
-    lines = chain(head[layout.start :], lines)
+    batches = chain([batch_of(head[layout.start :] + rest)], batches)
     if hints.skip_footer is None:
-        lines, below = split_off_footer(lines, layout)
-    raw = parse(lines, layout)
-    footer = list(below)
+        batches = without_footer(batches, layout, footer)
+    raw = parse(batches, layout)
     if not raw.lines and not raw.own:
         raise ValueError("has a header but no rows of numbers.")
     if hints.skip_footer is None and not raw.own:
@@ -125,16 +125,19 @@ def _read_text(file: IO[str], hints: Hints, roles: Roles, transpose: bool) -> Ra
     return raw
 
 
-def _head(lines: Iterator[Line]) -> list[Line]:
+def _head(batches: Iterator[Batch]) -> tuple[list[Line], list[Line]]:
+    """The first lines, and the rest of the batch in which they end."""
     head, size = [], 0
-    for line in islice(lines, HEAD_LINES):
-        head.append(line)
-        size += len(line[1])
-        if size > HEAD_CHARACTERS and len(head) >= FEWEST_HEAD_LINES:
-            break
+    for batch in batches:
+        lines = batch.lines()
+        for m, line in enumerate(lines, 1):
+            head.append(line)
+            size += len(line[1])
+            if len(head) == HEAD_LINES or (size > HEAD_CHARACTERS and len(head) >= FEWEST_HEAD_LINES):
+                return head, lines[m:]
     if not head:
         raise ValueError("is empty, or all of it was skipped.")
-    return head
+    return head, []
 
 
 def _spelled_columns(layout: Layout, roles: Roles, transpose: bool) -> set[int]:

@@ -13,8 +13,8 @@ from refpca._checks import as_array, is_missing
 from refpca.io.atomic import replacing
 from refpca.io.cells import Spelling
 from refpca.io.lines import OWN_CORNER
-from refpca.io.parsing import BLOCK_CELLS
 
+BLOCK_CELLS = 50_000  # turned into text at a time
 _FORMULA = re.compile(r"['\t\r]|\s*[=+\-@]")  # what a spreadsheet would run, and the apostrophe that prevents it
 
 
