@@ -177,10 +177,20 @@ def test_a_number_needs_code_in_its_own_section(tmp_path):
     assert unchecked_numbers(lesson, run(lesson, tmp_path)) == [("", "0.34"), ("", "75"), ("Later", "0.333")]
 
 
-def test_one_run_gives_every_format(tmp_path):
-    (path := tmp_path / "01_small.py").write_text(SMALL, "utf-8")
+FILM = (
+    SMALL.replace("# Figure", "# Animation")
+    + """from matplotlib import animation, pyplot
+animation = animation.FuncAnimation(pyplot.gcf(), lambda frame: pyplot.title(f"frame {frame}"), frames=3)
+"""
+)
+
+
+@pytest.mark.parametrize("source, first", [(SMALL, "01_line.png"), (FILM, "01_line.gif")], ids=["still", "film"])
+def test_one_run_gives_every_format(source, first, tmp_path):
+    (path := tmp_path / "01_small.py").write_text(source, "utf-8")
     files = run(read(path), tmp_path, ("png", "svg", "pdf"))[1].figures
-    assert [file.name for file in files if file.is_file()] == ["01_line.png", "01_line.svg", "01_line.pdf"]
+    assert [file.name for file in files if file.is_file()] == [first, "01_line.svg", "01_line.pdf"]
+    assert ("frame 2" in files[1].read_text(encoding="utf-8")) == (source == FILM)
 
 
 @pytest.mark.parametrize("format", ["png", "svg", "pdf"])

@@ -200,15 +200,16 @@ print("Ada, reconstructed:", pca.reconstruct(X)[0])
 # %% [markdown]
 # ## Exercises
 #
-# Put your own name in this cell, and run it to get a problem of your own.
+# Here is a problem to work by hand. Every name gives a different one, so put in your own.
 
 # %%
 problem = teaching.exercise("your name")
 print(problem)
 
 # %% [markdown]
-# 1. Work your problem with a pencil, and then check each part. For example, put your means in place of the zeros in
-#    `print(teaching.check(problem, "mean", [0, 0]))`. If an answer is wrong, the checker tries to name the mistake.
+# 1. Work your problem with a pencil, and then check each part. The course's website has a form for this. In Python, put
+#    your means in place of the zeros in a line such as `print(teaching.check(problem, "mean", [0, 0]))`. If an answer
+#    is wrong, the checker tries to name the mistake.
 # 2. Reconstruct the five students from PC2 alone, with `PCA().fit(X).reconstruct(X, keep=[2])`. Predict the error
 #    first.
 # 3. A student's marks are exactly the means. What are the scores?

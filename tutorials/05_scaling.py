@@ -207,14 +207,15 @@ plt.show()
 #
 # ## Exercises
 #
-# Put your own name in this cell, and run it to get a problem of your own.
+# Here is a problem to work by hand. Every name gives a different one, so put in your own.
 
 # %%
 problem = teaching.exercise("your name")
 print(problem)
 
 # %% [markdown]
-# 1. Work your problem with a pencil, and then check each part. For example, put your numbers in place of the zeros in
+# 1. Work your problem with a pencil, and then check each part. The course's website has a form for this. In Python, put
+#    your numbers in place of the zeros in a line such as
 #    `print(teaching.check(problem, "standard deviations", [0, 0]))`.
 # 2. What do all the eigenvalues of the autoscaled wines add up to, and why?
 # 3. Add 1,000 to every wine's alcohol, so that its values are larger than those of most other variables. Does alcohol

@@ -134,7 +134,7 @@ plots.component_counts(counts, ax=plots.panels("five_rules", size=(9, 4.6)))
 plt.show()
 
 # %% [markdown]
-# Three of the rules are drawn as curves. Each keeps the components whose eigenvalues are above its curve. The other two
+# Three of the rules are drawn as curves. Each keeps components until an eigenvalue falls below its curve. The other two
 # are drawn as vertical lines. The answers run from 2 to 10, because the rules ask different questions.
 #
 # No rule is right for every job, so let your purpose decide.

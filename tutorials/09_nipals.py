@@ -201,15 +201,15 @@ print(f"variance found from a mixture:          {PCA(1, solver='nipals').fit(tra
 #
 # ## Exercises
 #
-# Put your own name in this cell, and run it to get a problem of your own.
+# Here is a problem to work by hand. Every name gives a different one, so put in your own.
 
 # %%
 problem = teaching.exercise("your name")
 print(problem)
 
 # %% [markdown]
-# 1. Work your problem with a pencil, and then check each part. For example, put your numbers in place of the zeros in
-#    `print(teaching.check(problem, "first loading", [0, 0]))`.
+# 1. Work your problem with a pencil, and then check each part. The course's website has a form for this. In Python, put
+#    your numbers in place of the zeros in a line such as `print(teaching.check(problem, "first loading", [0, 0]))`.
 # 2. Above, a single iteration found PC2 of the students. Why was one enough?
 # 3. Two eigenvalues have the ratio 0.99. About how many iterations make the error a million times smaller?
 # 4. Run `print(teaching.explain(X, method="nipals"))` to see the iterations worked out for the students. Does it reach

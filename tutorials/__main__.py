@@ -28,7 +28,7 @@ def main() -> None:
         "--format",
         choices=[*UNDATED, "ipynb"],
         default="png",
-        help="ipynb writes notebooks, with and without answers, in place of figures; an animation is always a GIF",
+        help="ipynb writes notebooks, with and without answers, in place of figures",
     )
     parser.add_argument("--out", type=Path, default=FIGURES, help="the folder to write to (default: figures/)")
     options, course = parser.parse_args(), lessons()

@@ -10,7 +10,7 @@ A code cell makes at most one figure, with `plots.panels("name")`, and describes
 
     # Figure: What it shows. | Its place in the documents, if it has one
 
-With `# Animation:` instead, the cell's `animation` is saved as a GIF.
+With `# Animation:` instead, the cell's `animation` is saved as a GIF. Its SVG and PDF show the last frame.
 """
 
 import io
@@ -77,7 +77,7 @@ class Lesson(NamedTuple):
         return {self.file_name(cell.figure, format): cell.figure for cell in self.cells if cell.figure}
 
     def file_name(self, figure: Figure, format: str) -> str:
-        return f"{self.number:02}_{figure.name}.{'gif' if figure.animated else format}"
+        return f"{self.number:02}_{figure.name}.{'gif' if figure.animated and format == 'png' else format}"
 
 
 class Output(NamedTuple):
@@ -164,8 +164,8 @@ def _save_figure(
     if cell.figure.animated:
         animation = namespace["animation"]
         assert isinstance(animation, Animation)
-        animation.save(files[0], writer="pillow", dpi=90)
-        return files[:1]
+        animation.save(out / lesson.file_name(cell.figure, "png"), writer="pillow", dpi=90)  # and stop at its end
     for file, format in zip(files, formats):
-        plt.gcf().savefig(file, metadata=UNDATED[format])
+        if file.suffix != ".gif":
+            plt.gcf().savefig(file, metadata=UNDATED[format])
     return files
