@@ -7,7 +7,9 @@ import numpy as np
 
 from .equations.notation import Matrix
 
-BLOCK_CELLS = 2**16  # half a megabyte, which stays in the processor's cache
+# Half a megabyte, which stays in the processor's cache. A table of up to this many cells is "ordinary": it is one
+# block, so the equations take it whole.
+BLOCK_CELLS = 2**16
 
 
 def slices(length: int, width: int, at_least: int = 64) -> list[slice]:

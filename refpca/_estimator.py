@@ -3,101 +3,115 @@
 import dataclasses
 import logging
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from ._checks import (
+    Data,
     Header,
-    Names,
     RankError,
-    as_array,
-    as_matrix,
     check_choice,
-    column_names,
     has_missing,
     refuse_empty_columns,
+    refuse_reordered_rows,
+    refuse_response_in_table,
+    training_table,
+    type_precision,
 )
-from ._display import Displayed, Summary
-from ._names import find_columns
+from ._display import Summary
+from ._matching import matched_rows
 from .equations.notation import Matrix, Vector
 
 log = logging.getLogger("refpca")
 Progress = Callable[[Any], Iterable[Any]] | None  # wraps a sized iterable, as tqdm does
 E = TypeVar("E", bound="Estimator")
+T = TypeVar("T", bound="Transformer")
 
 
 class NotFittedError(ValueError, AttributeError):
     """A model was used before `fit`."""
 
 
-class Estimator(Displayed):
+class Estimator:
     """Subclasses are dataclasses of their settings. What `_fit` learns goes in attributes that end in "_"."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
-    kind: ClassVar[str | None] = None  # "regressor" or "classifier", for scikit-learn
+    kind: ClassVar[str | None] = None  # "regressor" or "classifier"
     _fewest_rows: ClassVar[int] = 2
+    header_: Header
 
-    def fit(self: E, X: Any, y: Any = None) -> E:
+    def fit(self: E, X: Data, y: Data | None = None) -> E:
         """Learn from X, one sample a row. If this fails, an earlier fit stays whole."""
         fitted = self.fitted_copy(*self.checked(X, y))
-        for name in vars(self).keys() - vars(fitted).keys():
-            if name.endswith("_"):
-                delattr(self, name)
         vars(self).update(vars(fitted))
         self.report()
         return self
 
-    def checked(self, X: Any, y: Any = None) -> tuple[Matrix, Any, Header]:
+    def checked(self, X: Data, y: Data | None = None) -> tuple[Matrix, Any, Header]:
         """Training input through the gate: the arguments of `fitted_copy`."""
-        names = column_names(X)
-        matrix = as_matrix(X, names=names)
+        matrix, header = training_table(X)
         if self.takes_missing and has_missing(matrix):
-            refuse_empty_columns(~np.isnan(matrix), names)
-        return matrix, self._check_target(y, len(matrix)), Header(matrix.shape[1], names)
+            refuse_empty_columns(~np.isnan(matrix), header.names)
+        target = None if y is None and self.kind is None else self._check_target(y, len(matrix))
+        if target is not None:
+            refuse_reordered_rows(X, y)
+            if self.kind is not None:
+                refuse_response_in_table(X, matrix, target)
+        return matrix, target, header
 
-    def fitted_copy(self: E, X: Matrix, y: Any = None, header: Header | None = None) -> E:
+    def fitted_copy(self: E, X: Matrix, y: Matrix | None = None, header: Header | None = None) -> E:
         """A fitted copy, from input that has passed the gate. It logs nothing, so folds use it too."""
         if len(X) < self._fewest_rows:
             raise RankError("X has only one row (1 sample), so nothing varies. Give at least 2 rows.")
         copy = type(self)(**{name: getattr(self, name) for name in self.__dataclass_fields__})
-        copy.n_features_in_ = X.shape[1]
-        if header is not None and header.names is not None:
-            copy.feature_names_in_ = np.array(header.names, dtype=object)
+        copy.header_ = header or Header(X.shape[1], precision=type_precision(X))
         copy._fit(X, y)
         return copy
 
     def _fit(self, X: Matrix, y: Any) -> None:
         raise NotImplementedError
 
-    def _check_target(self, y: Any, M: int) -> Any:
+    def _check_target(self, y: Any, M: int) -> Matrix | None:
         return None
 
     def report(self) -> None:
         """Log what the user should know about the fit."""
 
-    n_features_in_: int
-    feature_names_in_: Vector
+    def derive(self) -> None:
+        """Set the attributes that follow from the saved ones. A fit calls this, and so does `load`."""
 
     @property
-    def header_(self) -> Header:
-        """The columns of the training table."""
-        names = self.feature_names_in_.tolist() if hasattr(self, "feature_names_in_") else None
-        return Header(self.n_features_in_, names)
+    def n_features_in_(self) -> int:
+        """How many columns the training table had."""
+        return self.header_.width
+
+    @property
+    def feature_names_in_(self) -> Vector:
+        """The names of the training table's columns, if it had any."""
+        if self.header_.names is None:
+            raise AttributeError("The training table had no column names, so there is no feature_names_in_.")
+        return np.array(self.header_.names, dtype=object)
 
     @property
     def takes_missing(self) -> bool:
+        """Whether X may have missing cells."""
         return False
 
+    def with_components(self, h: int) -> "Estimator":
+        """An unfitted model with the same settings, but h components."""
+        raise NotImplementedError
+
     def require_fit(self) -> None:
+        """Refuse to go on if `fit` has not been called."""
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
 
-    def new_rows(self, X: Any) -> Matrix:
+    def new_rows(self, X: Data) -> Matrix:
         """New data with its columns in the order of the fit. A vector is one row."""
         self.require_fit()
-        return matched_rows(X, self.header_.names, self.n_features_in_, type(self).__name__)
+        return matched_rows(X, self.header_, type(self).__name__)
 
     def describe(self) -> str:
         """The call that would make this estimator, with its size and the settings that are not the defaults."""
@@ -108,6 +122,12 @@ class Estimator(Displayed):
             if text != _brief(field.default) or (field.name == "n_components" and text != "None")
         ]
         return f"{type(self).__name__}({', '.join(settings)})"
+
+    def __repr__(self) -> str:
+        return self._summary().to_text()
+
+    def _repr_html_(self) -> str:
+        return self._summary().to_html()
 
     def _summary(self) -> Summary:
         return self._fit_summary() if self.__sklearn_is_fitted__() else Summary(self.describe())
@@ -135,7 +155,15 @@ class Estimator(Displayed):
         return self
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "n_features_in_")
+        return hasattr(self, "header_")
+
+    def get_metadata_routing(self) -> Any:
+        """Tells scikit-learn, when its metadata routing is on, that no sample weights are wanted."""
+        from sklearn.utils.metadata_routing import MetadataRequest  # only scikit-learn calls this method
+
+        request = MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=None)
+        return request
 
     def __sklearn_tags__(self) -> Any:
         from sklearn import utils  # only scikit-learn calls this method
@@ -153,7 +181,9 @@ class Estimator(Displayed):
 class Transformer(Estimator):
     """An estimator that turns rows into other rows."""
 
-    def transform(self, X: Any) -> Any:
+    _sklearn_output_config: Mapping[str, str] = {}  # what `set_output` chose, under the name that `clone` carries over
+
+    def transform(self, X: Data) -> Any:
         """Apply what was learned to any rows. Named columns are matched by name."""
         result = self._transform(self.new_rows(X))
         container = self._container()
@@ -164,11 +194,11 @@ class Transformer(Estimator):
             return library.DataFrame(result, schema=names, orient="row")
         return library.DataFrame(result, columns=names, index=X.index if isinstance(X, library.DataFrame) else None)
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
+    def fit_transform(self, X: Data, y: Data | None = None) -> Any:
         """`fit`, then `transform` the same rows."""
         return self.fit(X, y).transform(X)
 
-    def get_feature_names_out(self, input_features: Any = None) -> Vector:
+    def get_feature_names_out(self, input_features: Iterable[str] | None = None) -> Vector:
         """Names for the columns that `transform` returns."""
         self.require_fit()
         names = list(input_features) if input_features is not None else self.header_.labels
@@ -176,16 +206,16 @@ class Transformer(Estimator):
             raise ValueError(f"input_features should have length equal to {self.n_features_in_}, not {len(names)}.")
         return np.array(self._names_out(names), dtype=object)
 
-    def set_output(self: E, *, transform: str | None = None) -> E:
+    def set_output(self: T, *, transform: str | None = None) -> T:
         """Make `transform` return a "pandas" or "polars" data frame, or by "default" an array."""
         if transform is not None:
             check_choice(transform, "transform", ("default", "pandas", "polars"))
-            vars(self)["_sklearn_output_config"] = {"transform": transform}  # the name that clone carries over
+            self._sklearn_output_config = {"transform": transform}
         return self
 
     def _container(self) -> str:
         sklearn = sys.modules.get("sklearn")
-        chosen = vars(self).get("_sklearn_output_config", {}).get("transform")
+        chosen = self._sklearn_output_config.get("transform")
         return chosen or (sklearn.get_config()["transform_output"] if sklearn else "default")
 
     def _transform(self, X: Matrix) -> Matrix:
@@ -195,28 +225,12 @@ class Transformer(Estimator):
         return names
 
 
-def matched_rows(X: Any, names: Names, width: int, model: str, what: str = "X") -> Matrix:
-    """X as a matrix of `width` columns, picked by name when both it and the model have names."""
-    given, array = column_names(X), as_array(X, what)
-    if array.ndim == 1:
-        is_column = width == 1 and (given is None or names is None or names[0] not in given)
-        array, given = (array[:, None], None) if is_column else (array[None, :], given)
-    if names is not None and given is not None and given != names and array.ndim == 2:
-        array = array[:, find_columns(names, given, "The new data" if what == "X" else what)]
-    matrix = as_matrix(array, what, names if array.shape[-1:] == (width,) else None)
-    if matrix.shape[1] != width:
-        raise ValueError(
-            f"{what} has {matrix.shape[1]} features, but {model} is expecting {width} features as input. "
-            "Give the same columns as the fit had, with one sample a row."
-        )
-    return matrix
-
-
-def _brief(value: Any) -> str:
+def _brief(value: object) -> str:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, Estimator):
         return value.describe()
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_brief, value))}]" if len(value) <= 6 else f"<{len(value)} values>"
-    return f"<{' x '.join(map(str, value.shape))} values>" if getattr(value, "shape", ()) else repr(value)
+    shape = getattr(value, "shape", ())
+    return f"<{' x '.join(map(str, shape))} values>" if shape else repr(value)

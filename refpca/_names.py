@@ -15,9 +15,9 @@ def default_names(count: int) -> list[str]:
     return [f"x{n}" for n in range(1, count + 1)]
 
 
-def component_names(count: int) -> list[str]:
+def component_names(count: int, prefix: str = "PC") -> list[str]:
     """PC1, PC2, ..."""
-    return [f"PC{a}" for a in range(1, count + 1)]
+    return [f"{prefix}{a}" for a in range(1, count + 1)]
 
 
 def _loosely(name: str) -> str:

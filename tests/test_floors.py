@@ -11,8 +11,8 @@ import refpca
 
 FLOORS = [
     "equations",
-    "_blocks _checks _display _estimator _limits _names",
-    "preprocessing solvers numerics",
+    "_blocks _checks _display _estimator _limits _matching _names",
+    "preprocessing _scaling numerics",
     "models",
     "validation monitoring io datasets",
     "plots teaching",

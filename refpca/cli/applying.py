@@ -125,7 +125,7 @@ def write_predictions(
             out.plot(f"{prefix}confusion", "confusion", confusion)
         return
     Y_hat = predicted.reshape(len(table), -1)
-    names = getattr(fitted, "response_names_", [f"y{k + 1}" for k in range(Y_hat.shape[1])])
+    names = fitted.response_names_ or [f"y{k + 1}" for k in range(Y_hat.shape[1])]
     columns = {f"predicted {name}": column for name, column in zip(names, Y_hat.T)}
     if model is not fitted:
         for end, values in zip(("low", "high"), model.prediction_interval(table)):

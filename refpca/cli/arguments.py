@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import __version__
 from ..models.kernel_pls import KERNELS
-from ..solvers.choice import SOLVERS
+from ..numerics.solvers import SOLVERS
 
 EXAMPLES = {
     "fit": [

@@ -60,7 +60,7 @@ def fit_regression(args: Namespace) -> None:
         write_predictions(final, train, args.response, out, "Training rows")
         if test is not None:
             write_predictions(final, test, args.response, out, "Test rows", "test-")
-        if hasattr(model, "coef_"):
+        if getattr(model, "has_coefficients", False):
             _write_coefficients(model, final, train, out)
         if args.method not in ("ols", "shape") and y.ndim == 1:
             held_out = () if test is None else (test, inputs.response(test, args.response, args.classes))
@@ -150,7 +150,7 @@ def _write_coefficients(model: Any, final: Any, train: Table, out: Results) -> N
     chain, names = model.preprocessor_.chain, model.header_.labels
     if chain.last_without("linear"):
         say(f"The coefficients are in {model.coef_units_}.")
-    kinds = {"": np.append(final.coef_, [final.intercept_], axis=0)}
+    kinds = {"": np.append(final.coefficients_, [final.intercept_], axis=0)}
     if final is not model:
         for end, values in zip((" low", " high"), final.coef_interval()):
             kinds[end] = np.append(values, [np.nan * final.intercept_], axis=0)

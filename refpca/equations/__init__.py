@@ -33,7 +33,7 @@ from .data_space import sample_weights, similarities, similarity_layer
 from .eigen import eigenpairs, variance_shares
 from .least_squares import normal_equations, pseudo_inverse
 from .mean import column_means
-from .nipals import deflate, nipals_step, score_variance
+from .nipals import deflate, nipals_iterations, nipals_step, score_variance
 from .pcr import explicit_prediction, implicit_coefficients, score_coefficients
 from .projection import project
 from .reconstruction import feature_vector, project_out, reconstruct, residuals
@@ -41,6 +41,7 @@ from .scaling import autoscale, matrix_scaling, range_scaling, rescale, tsne_div
 from .standard_deviation import standard_deviations, variances
 
 __all__ = [
+    "nipals_iterations",
     "autoscale",
     "beyond",
     "broken_stick",

@@ -1,9 +1,53 @@
 """NIPALS: one component at a time, by regressing back and forth between scores and loadings."""
 
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import NamedTuple
+
 import numpy as np
 
 from .notation import Matrix, Vector
 from .projection import project
+
+TOLERANCE = 1e-12  # a loading has converged when an iteration moves it less than this
+
+
+class Iteration(NamedTuple):
+    """NIPALS after one iteration. `change` is how far the loading moved, and `converged` marks a component's last."""
+
+    component: int
+    iteration: int
+    t: Vector
+    p: Vector
+    eigenvalue: float
+    change: float
+    converged: bool
+
+
+def nipals_iterations(Xc: Matrix, starts: Iterable[Vector]) -> Iterator[Iteration]:
+    r"""The whole algorithm: it finds one component from each starting loading, and yields every iteration.
+
+    $$p \leftarrow \frac{E^\top t}{\|E^\top t\|}, \qquad t \leftarrow E p, \qquad
+    \text{until } p \text{ stays; then } E \leftarrow E - t p^\top$$
+
+    Source: *Principal Component Regression Analysis*, "NIPALS Algorithm: Part 2".
+
+    >>> Xc = np.array([[-3.0, -4.0], [3.0, 4.0]])
+    >>> *_, last = nipals_iterations(Xc, starts=[np.array([1.0, 0.0])])
+    >>> last.p, last.eigenvalue
+    (array([0.6, 0.8]), 50.0)
+    """
+    E = Xc
+    for component, p in enumerate(starts, start=1):
+        t = project(E, p)
+        for iteration in count(1):
+            last_p = p
+            t, p = nipals_step(E, t)
+            change = float(np.linalg.norm(p - last_p))
+            yield Iteration(component, iteration, t, p, score_variance(t), change, change < TOLERANCE)
+            if change < TOLERANCE:
+                break
+        E = deflate(E, t, p)
 
 
 def nipals_step(E: Matrix, t: Vector) -> tuple[Vector, Vector]:

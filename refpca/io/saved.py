@@ -14,12 +14,14 @@ from .._estimator import Estimator
 from .._limits import MAX_UNPACKED_BYTES
 from ..equations.notation import Matrix
 from .atomic import replacing
-from .saved_state import MODELS, from_tree, to_tree
+from .saved_format_1 import migrate
+from .saved_schema import MODELS
+from .saved_tree import from_tree, to_tree
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-def save(model: Any, path: str | os.PathLike[str]) -> None:
+def save(model: object, path: str | os.PathLike[str]) -> None:
     """Write a fitted model, step or bootstrap ensemble to `path`. A failure leaves an earlier file whole."""
     if type(model) not in MODELS:
         raise ValueError(f"save(model, path) takes one of refpca's fitted models, not a {type(model).__name__}.")
@@ -71,8 +73,11 @@ def _model_from(arrays: dict[str, Matrix]) -> Any:
         raise ValueError(f"it has format version {version}, newer than this refpca's {FORMAT_VERSION}; upgrade refpca")
     if str(arrays.pop("checksum", None)) != _checksum(arrays):
         raise ValueError("it was damaged or edited after it was saved (its checksum does not match)")
-    model = from_tree(json.loads(arrays["refpca"].tobytes()), arrays)
-    if type(model) not in MODELS:
+    tree = json.loads(arrays["refpca"].tobytes())
+    if version == 1:
+        tree = migrate(tree, arrays)
+    model = from_tree(tree, arrays)
+    if type(model) not in MODELS or "fields" not in tree:
         raise ValueError("it is not a refpca model")
     return model
 

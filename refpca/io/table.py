@@ -8,6 +8,7 @@ from typing import TypeVar, overload
 import numpy as np
 from numpy.typing import DTypeLike
 
+from refpca._checks import NamedTable
 from refpca._names import default_names, find_columns, listing
 from refpca.io.cells import is_missing_label
 from refpca.io.indicators import indicator_matrix, indicator_names, levels_of
@@ -17,7 +18,7 @@ SameTable = TypeVar("SameTable", bound="Table")  # a subclass stays what it is
 
 
 @dataclass(repr=False, eq=False)
-class Table:
+class Table(NamedTable):
     """Numbers, one sample a row, with the names and labels that came with them. Models take it as an array.
 
     >>> table = Table(np.array([[1.0], [2.0], [3.0]]), ["ash"], ["north", "east", "west"])

@@ -1,41 +1,51 @@
 """Predicting classes: by regression, as in the Lecture's iris scripts, or by the shape of each class."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from .. import equations as eq
-from .._checks import RankError, as_labels, check_same_kind, refuse_bad_cells, too_many_components
+from .._checks import (
+    Data,
+    RankError,
+    as_labels,
+    check_same_kind,
+    refuse_bad_cells,
+    refuse_reordered_rows,
+    too_many_components,
+)
 from .._estimator import Estimator, log
 from .._names import listing
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from ..preprocessing.preprocessor import calibrate
 from .pca import PCA
-from .preprocessed import Preprocessed
+from .pls import PLS
+from .preprocessor import fills_missing, preprocess
 from .regression import MeanResponse, Regression
+from .score_model import ScoreModel
 
 
 class ClassModel(Estimator):
     kind = "classifier"
     classes_: Vector
 
-    def predict(self, X: Any) -> Vector:
+    def predict(self, X: Data) -> Vector:
         """The predicted class of each row, one of `classes_`."""
         raise NotImplementedError
 
-    def predict_each(self, X: Any) -> Matrix:
+    def predict_each(self, X: Data) -> Matrix:
         """`predict`, as the one row of a matrix."""
         return self.predict(X)[None]
 
-    def score(self, X: Any, y: Any) -> float:
+    def score(self, X: Data, y: Data) -> float:
         """The share of rows whose class is predicted rightly."""
+        refuse_reordered_rows(X, y)
         predicted = self.predict(X)
         check_same_kind(true := as_labels(y, len(predicted)), predicted)
         return float(np.mean(predicted == true))
 
-    def _check_target(self, y: Any, M: int) -> Vector:
+    def _check_target(self, y: Data | None, M: int) -> Vector:
         labels = as_labels(y, M)
         if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
             raise ValueError("Unknown label type: y is continuous, not a set of classes. Use a regression.")
@@ -50,7 +60,7 @@ class ClassModel(Estimator):
 
 
 @dataclass(eq=False, repr=False)
-class Classifier(ClassModel):
+class Classifier(ClassModel, ScoreModel):
     """Classes from any regression `model`, such as PCR(3) or PLS(2).
 
     The model predicts a 0 or 1 for each class. A row goes to the class whose training predictions its own are
@@ -70,34 +80,70 @@ class Classifier(ClassModel):
         self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
         Y = np.eye(len(counts))[codes]
         self.model_ = self.model.fitted_copy(X, Y, self.header_)
+        self.derive()
         self.discriminants_ = []
-        for Z in self.model_._predict_each(X):
+        for Z in self.model_.predict_each(X):
             means = Y.T @ Z / counts[:, None]
             # The predictions sum to 1 and may fit perfectly, so the covariance needs a small floor to be inverted.
             within = eq.covariance_matrix(Z - means[codes]) if len(Z) > 1 else 0
             self.discriminants_.append(beyond.discriminant(means, within + 1e-8 * np.eye(len(counts)), counts / len(y)))
 
-    def predict_proba(self, X: Any) -> Matrix:
+    def predict_proba(self, X: Data) -> Matrix:
         """Each row's probability of each class, if predictions scatter normally as they did in training."""
         rows = self.new_rows(X)
         W, bias = self.discriminants_[-1]
         return beyond.class_probabilities(self.model_.predict_matrix(rows) @ W + bias)
 
-    def predict(self, X: Any) -> Vector:
+    def predict(self, X: Data) -> Vector:
         """The predicted class of each row, one of `classes_`."""
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
-    def predict_each(self, X: Any) -> Matrix:
+    def predict_each(self, X: Data) -> Matrix:
         """The predicted classes with 1, 2, ..., h components, from this one fit: (h, M)."""
         rows = self.new_rows(X)
-        each = zip(self.model_._predict_each(rows), self.discriminants_)
+        each = zip(self.model_.predict_each(rows), self.discriminants_)
         return self.classes_[np.array([(Z @ W + bias).argmax(axis=1) for Z, (W, bias) in each])]
 
+    def derive(self) -> None:
+        self._take_components_of(self.model_)
+
     @property
-    def n_components_(self) -> int:
-        """How many components the regression used."""
-        return self.model_.n_components_  # type: ignore[attr-defined]
+    def component_names_(self) -> list[str]:
+        """The regression's names for its components."""
+        return self.model_.component_names_
+
+    @property
+    def coefficients_(self) -> Matrix:
+        """The coefficients that predict each class's 0 or 1: (N, number of classes)."""
+        return self.model_.coefficients_
+
+    @property
+    def coef_(self) -> Matrix:
+        """The same, in scikit-learn's shape: one row a class."""
+        return self.model_.coef_
+
+    @property
+    def intercept_(self) -> Vector:
+        """The intercept of each class."""
+        return self.model_.intercept_
+
+    @property
+    def vip_(self) -> Vector:
+        """Each variable's importance in telling the classes apart, if the regression is a PLS."""
+        if not isinstance(self.model_, PLS):
+            raise AttributeError(f"VIP is defined for PLS, not {type(self.model_).__name__}.")
+        return self.model_.vip_
+
+    def t2_contributions(self, X: Data) -> Matrix:
+        """Each variable's part of each row's T²."""
+        return self.model_.t2_contributions(self.new_rows(X))
+
+    def _scores(self, X: Matrix) -> Matrix:
+        return self.model_.scores(X)
+
+    def _scorer(self) -> Callable[[Matrix], Matrix]:
+        return self.model_._scorer()
 
     @property
     def takes_missing(self) -> bool:
@@ -111,7 +157,7 @@ class Classifier(ClassModel):
 
 
 @dataclass(eq=False, repr=False)
-class ShapeClassifier(Preprocessed, ClassModel):
+class ShapeClassifier(ClassModel):
     """One PCA for each class, in `models_`. A row goes to the class that reconstructs it best.
 
     The `model`'s steps and scale are calibrated once, on all classes, so that the errors are in the same units. A
@@ -124,30 +170,24 @@ class ShapeClassifier(Preprocessed, ClassModel):
         pca = self.model
         if not isinstance(pca, PCA) or pca.n_components is None:
             raise ValueError(f"ShapeClassifier needs a PCA of a few components, such as PCA(10), not {pca!r}.")
-        self.preprocessor_, _ = calibrate(
-            X, self.header_.names, pca.steps, pca.scale, pca.center, allow_missing=self.takes_missing
-        )
+        skips_missing = pca.takes_missing and not fills_missing(pca.steps)
+        self.preprocessor_ = preprocess(X, self.header_, pca.steps, pca.scale, pca.center, skips_missing)[0]
         Xc, bare = self.preprocessor_.apply(X), replace(pca, steps=(), scale="none")
         self.classes_ = np.unique(y)
-        self.models_ = [_shape_of(Xc.rows(y == label), bare) for label in self.classes_]
+        self.models_ = [_shape_of(Xc[y == label], bare) for label in self.classes_]
         if self.n_components_ < (fewest := pca.n_components if isinstance(pca.n_components, int) else 1):
             raise too_many_components(fewest, self.n_components_)
         if self.n_components_ >= self.preprocessor_.used.sum():
             raise ValueError("With a component for each of the feature(s), every class fits every row. Ask for fewer.")
 
-    def errors(self, X: Any) -> Matrix:
+    def errors(self, X: Data) -> Matrix:
         """Each row's Q under each class's model: (M, number of classes)."""
         rows = self.new_rows(X)
         refuse_bad_cells(rows, self.header_.names, allow_missing=self.takes_missing)
-        Xc = self.preprocessor_.apply(rows).rows()
-        return np.column_stack(
-            [
-                m.q(Xc) if isinstance(m, PCA) else beyond.q_statistic(np.nan_to_num(eq.center(Xc, m)))
-                for m in self.models_
-            ]
-        )
+        Xc = self.preprocessor_.apply(rows)
+        return np.column_stack([_q_under(shape, Xc) for shape in self.models_])
 
-    def predict(self, X: Any) -> Vector:
+    def predict(self, X: Data) -> Vector:
         """The predicted class of each row, one of `classes_`."""
         best = self.errors(X).argmin(axis=1)
         return self.classes_[best]
@@ -158,11 +198,21 @@ class ShapeClassifier(Preprocessed, ClassModel):
         return max(self._sizes)
 
     @property
+    def mean_(self) -> Vector:
+        """What is subtracted from each row after the steps."""
+        return self.preprocessor_.scaling.origin
+
+    @property
+    def scale_(self) -> Vector:
+        """What each column is then divided by."""
+        return self.preprocessor_.scaling.divisor
+
+    @property
     def _sizes(self) -> list[int]:
         return [getattr(model, "n_components_", 0) for model in self.models_]
 
     def report(self) -> None:
-        super().report()
+        self.preprocessor_.report()
         if isinstance(self.model.n_components, int) and (short := np.less(self._sizes, self.n_components_)).any():
             log.warning(
                 "The rows of class %s hold fewer components, and use those.", listing(self.classes_[short].tolist())
@@ -181,3 +231,7 @@ def _shape_of(rows: Matrix, pca: PCA) -> PCA | Vector:
         return pca.fitted_copy(rows)
     except RankError as error:
         return pca.with_components(error.rank).fitted_copy(rows) if error.rank else rows[0]
+
+
+def _q_under(shape: PCA | Vector, Xc: Matrix) -> Vector:
+    return shape.q(Xc) if isinstance(shape, PCA) else beyond.q_statistic(np.nan_to_num(eq.center(Xc, shape)))

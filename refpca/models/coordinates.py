@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 
 from .. import equations as eq
-from .._checks import ROUNDING, Names, RankError, cell_place, refuse_bad_cells, too_many_components
+from .._checks import ROUNDING, Data, Names, RankError, cell_place, check_wanted, refuse_bad_cells, too_many_components
 from .._display import Summary
 from .._estimator import Transformer
 from .._limits import MAX_DECOMPOSED, check_side
 from .._names import component_names
 from ..equations import beyond
 from ..equations.notation import Matrix
-from ..solvers.choice import check_wanted
-from ..solvers.components import count_reaching
+from ..numerics.trust import count_reaching
 from .pca import variance_rows
+
+SLACK = 1e-6  # of the largest distance, since distances are often computed in single precision
 
 
 @dataclass(eq=False, repr=False)
@@ -38,7 +39,7 @@ class PrincipalCoordinates(Transformer):
             raise ValueError(f"A distance matrix is square, but this is {M} x {X.shape[1]}. For variables, use PCA.")
         check_side(M, MAX_DECOMPOSED, "The distance matrix", "Fit on a sample, and place the rest with transform.")
         D = _distances(X, self.header_.names)
-        slack = 1e-6 * D.max()  # distances are often computed in single precision
+        slack = SLACK * D.max()
         for m in np.flatnonzero(D.diagonal() > slack):
             raise _not_distances(
                 D, m, m, self.header_.names, "a sample is at distance 0 from itself. Are these similarities?"
@@ -67,6 +68,10 @@ class PrincipalCoordinates(Transformer):
         """How many coordinates were kept."""
         return len(self.eigenvalues_)
 
+    def scores(self, X: Data) -> Matrix:
+        """The coordinates of samples that are at these distances from the fitted ones: (M, h)."""
+        return self._transform(self.new_rows(X))
+
     def _transform(self, X: Matrix) -> Matrix:
         G = beyond.gram_from_distances(_distances(X, self.header_.names), self.mean_square_)
         return G @ eq.similarity_layer(self.coordinates_, self.eigenvalues_).T
@@ -87,10 +92,11 @@ class PrincipalCoordinates(Transformer):
 def _distances(X: Matrix, names: Names) -> Matrix:
     refuse_bad_cells(X, names, what="The distance matrix", remedy="Give every distance, on both sides of the diagonal.")
     D = np.asarray(X, dtype=float)
-    for m, n in np.argwhere(-1e-6 * np.abs(D).max() > D)[:1]:
+    for m, n in np.argwhere(-SLACK * np.abs(D).max() > D)[:1]:
         raise _not_distances(D, m, n, names, "no distance is negative. For variables, use PCA.")
     return D
 
 
-def _not_distances(D: Matrix, m: Any, n: Any, names: Names, reason: str) -> ValueError:
-    return ValueError(f"This is not a distance matrix: it holds {D[m, n]:g} at {cell_place(m, n, names)}, but {reason}")
+def _not_distances(D: Matrix, m: int | np.integer, n: int | np.integer, names: Names, reason: str) -> ValueError:
+    place = cell_place(int(m), int(n), names)
+    return ValueError(f"This is not a distance matrix: it holds {D[m, n]:g} at {place}, but {reason}")

@@ -1,26 +1,29 @@
 """Kernel PLS: the Lecture's nonlinear PLS."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
 from .. import equations as eq
 from .._blocks import slices
-from .._checks import ROUNDING, check_between, check_choice, check_whole, refuse_bad_cells
+from .._checks import ROUNDING, Data, check_between, check_choice, check_whole
 from .._limits import MAX_KERNEL, check_side
 from ..equations import beyond
 from ..equations.notation import Matrix
-from ..preprocessing.preprocessor import calibrate
+from ..numerics.centred import stand_in
+from ..numerics.pls import unit_scores
 from ..preprocessing.step import Step
-from ..solvers.latent import pls_components
-from .regression import LatentRegression
+from .preprocessor import preprocess
+from .regression import Regression
 
 KERNELS = ("linear", "polynomial", "gaussian")
+WIDTH_RANGE = 1e6  # times the typical distance between rows, either way. Further out, the kernel is rounding error.
+KERNEL_ROWS = 256  # at a time, to keep the products efficient
 
 
 @dataclass(eq=False, repr=False)
-class KernelPLS(LatentRegression):
+class KernelPLS(Regression):
     """PLS on the similarities between samples. The model holds the preprocessed training rows.
 
     :param kernel: "linear", "polynomial" or "gaussian".
@@ -36,35 +39,54 @@ class KernelPLS(LatentRegression):
     scale: str | bool = "none"
     steps: Sequence[Step] = ()
 
-    def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
+    component_prefix = "LV"
+    has_coefficients = False
+
+    def _fit(self, X: Matrix, y: Matrix) -> None:
         check_choice(self.kernel, "kernel", KERNELS)
         self.kernel_, self.degree_ = self.kernel, check_whole(self.degree, "degree")
-        M = len(X)
+        h, M = None if self.n_components is None else check_whole(self.n_components, "n_components"), len(X)
         check_side(M, MAX_KERNEL, "The kernel matrix", "Use PLS, or fit on a sample of the rows.")
-        self.preprocessor_, data = calibrate(X, self.header_.names, self.steps, self.scale)
-        typical_distance = float(np.sqrt(2 * data.total_variance) * data.unit)
-        self.width_ = typical_distance if self.width is None else check_between(self.width, "width", high=np.inf)
-        if not 1e-6 < self.width_ / typical_distance < 1e6:
-            raise ValueError(
-                f"`width` is {self.width_:g}, but rows are about {typical_distance:.3g} apart. Choose one nearer that."
-            )
-        self.training_rows_ = data.rows()  # in widths, so that no square overflows
-        self.training_rows_ *= data.unit / self.width_
+        self.preprocessor_, Xc, precision = preprocess(X, self.header_, self.steps, self.scale)
+        Yc = self._centred_responses(y)
+        self.width_ = self._checked_width(typical_distance=float(np.sqrt(2 * precision.total_variance)))
+        self.training_rows_ = stand_in(Xc).whole()
+        self.training_rows_ /= self.width_  # in widths, so that no square overflows
 
+        K, noise = self._training_kernel()
+        U, T, KT = unit_scores(K, Yc, h, M - 1, beyond.kernel_pls_weight, lambda u: noise)
+        self.score_weights_ = beyond.undeflated_weights(U, KT)  # (M, h), since they multiply a row's kernel values
+        self.loadings_ = self.training_rows_.T @ T * self.width_  # each variable regressed on each score
+        self._keep_fit(T, Yc, eq.score_coefficients(T, Yc))
+        self._keep_variances(T, precision.total_variance)
+
+    def predict_matrix(self, X: Matrix) -> Matrix:
+        return eq.explicit_prediction(self._scores(X), self.score_coefficients_, self.y_mean_)
+
+    def t2_contributions(self, X: Data) -> Matrix:
+        """Not defined, since the scores are not sums over the variables."""
+        raise ValueError("The scores of a KernelPLS are not sums over the variables. Use q_contributions, or PLS.")
+
+    def _checked_width(self, typical_distance: float) -> float:
+        width = typical_distance if self.width is None else check_between(self.width, "width", high=np.inf)
+        if not 1 / WIDTH_RANGE < width / typical_distance < WIDTH_RANGE:
+            raise ValueError(
+                f"`width` is {width:g}, but rows are about {typical_distance:.3g} apart. Choose one nearer that."
+            )
+        return width
+
+    def _training_kernel(self) -> tuple[Matrix, float]:
+        """The centred kernel matrix, and the length of a score that its rounding alone could give."""
+        M = len(self.training_rows_)
         K = np.empty((M, M))
-        for rows in slices(M, M, at_least=256):
+        for rows in slices(M, M, KERNEL_ROWS):
             K[rows] = self._kernel(self.training_rows_[rows])
         if not np.isfinite(size := max(K.max(), -K.min())):
             raise ValueError("The polynomial kernel overflows. Lower `degree`, or raise `width`.")
         self.kernel_mean_ = eq.column_means(K)
         for rows in slices(M, M):
             K[rows] = beyond.center_kernel(K[rows], self.kernel_mean_)
-        noise = ROUNDING * size * np.sqrt(M)
-        U, T, KT = pls_components(
-            K, Yc, self.n_components, max_rank=M - 1, width=M, weight=beyond.kernel_pls_weight, noise=lambda u: noise
-        )
-        self.score_weights_ = beyond.undeflated_weights(U, KT)
-        self._regress(T, Yc)
+        return K, ROUNDING * size * np.sqrt(M)
 
     def _kernel(self, rows: Matrix) -> Matrix:
         if self.kernel_ == "linear":
@@ -75,10 +97,14 @@ class KernelPLS(LatentRegression):
         return beyond.gaussian_kernel(rows, self.training_rows_, 1.0)
 
     def _scores(self, X: Matrix) -> Matrix:
-        refuse_bad_cells(X, self.header_.names)
-        Xc = self.preprocessor_.apply(X)
-        T = np.empty((len(X), self.n_components_))
-        for rows in slices(len(X), len(self.training_rows_), at_least=256):
-            K = self._kernel(Xc.rows(rows) * self.preprocessor_.used / self.width_)
-            T[rows] = eq.project(beyond.center_kernel(K, self.kernel_mean_), self.score_weights_)
-        return T
+        return self._by_row(X, lambda Xc, T, E: T)
+
+    def _scorer(self) -> Callable[[Matrix], Matrix]:
+        def scores_of(Xc: Matrix) -> Matrix:
+            T = np.empty((len(Xc), self.n_components_))
+            for rows in slices(len(Xc), len(self.training_rows_), KERNEL_ROWS):
+                K = self._kernel(Xc[rows] * self.preprocessor_.used / self.width_)
+                T[rows] = eq.project(beyond.center_kernel(K, self.kernel_mean_), self.score_weights_)
+            return T
+
+        return scores_of

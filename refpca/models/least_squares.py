@@ -1,23 +1,23 @@
 """Classical regression."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from .. import equations as eq
+from .._checks import Data
+from .._display import Summary
 from .._estimator import log
 from ..equations import beyond
-from ..equations.notation import Matrix, Vector
-from ..numerics import rearranged
+from ..equations.notation import Matrix
 from ..preprocessing.step import Step
-from .pca import PCA
-from .pcr import OnPrincipalComponents
+from .pcr import PCR
+from .regression import Regression
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class LeastSquares(OnPrincipalComponents):
+class LeastSquares(Regression):
     """Ordinary least squares, solved on all the principal components so that XᵀX is never inverted.
 
     When columns are redundant it gives, as the pseudo-inverse does, the shortest of the equally good coefficients in
@@ -33,37 +33,33 @@ class LeastSquares(OnPrincipalComponents):
     center: bool = True
     steps: Sequence[Step] = ()
 
-    def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        pca = PCA(**self.get_params()).fitted_copy(X, None, self.header_)
-        columns = int(pca.preprocessor_.used.sum())
-        asked_scale = pca.scale_
-        if pca.n_components_ < min(columns, len(X) - self.center):
-            # A column in tiny units can vanish beside the others, though least squares does not depend on units.
-            equalised = replace(pca, scale="sd" if self.center else "rms").fitted_copy(X, None, self.header_)
-            same_origin = np.array_equal(equalised.mean_, pca.mean_)
-            pca = equalised if same_origin and equalised.n_components_ > pca.n_components_ else pca
-        self.rank_, self.extra_scale_ = pca.n_components_, pca.scale_ / asked_scale
-        self.condition_number_ = self._condition(pca, self.extra_scale_) if self.rank_ == columns else np.inf
-        self._fit_on(pca, X, Yc)
+    def _fit(self, X: Matrix, y: Matrix) -> None:
+        self.pcr_ = PCR(n_components=None, **self.get_params()).fitted_copy(X, y, self.header_)
+        self.derive()
+        is_full_rank = self.rank_ == np.count_nonzero(self.preprocessor_.used)
+        self.condition_number_ = beyond.condition_number(self.score_variances_) if is_full_rank else np.inf
 
-    @staticmethod
-    def _condition(pca: PCA, units: Vector) -> float:
-        if (units == 1).all():
-            return beyond.condition_number(pca.eigenvalues_)
-        return rearranged.unscaled_condition_number(pca.eigenvalues_, pca.loadings_, units)
+    def derive(self) -> None:
+        self._take_regression_of(self.pcr_)
+        self.pca_, self.rank_ = self.pcr_.pca_, self.n_components_
 
-    def pseudo_inverse(self, X: Any) -> Matrix:
+    def pseudo_inverse(self, X: Data) -> Matrix:
         """The (N, M) Penrose inverse of the training rows X, once preprocessed."""
-        return eq.pseudo_inverse(self.scores(X), self.pca_.loadings_ / self.extra_scale_[:, None])
-
-    def _predict_each(self, X: Matrix) -> Matrix:
-        return self.predict_matrix(X)[None]
+        return eq.pseudo_inverse(self.scores(X), self.loadings_)
 
     def report(self) -> None:
-        super().report()
+        self.preprocessor_.report(about_units=False)
         if self.rank_ < (columns := np.count_nonzero(self.preprocessor_.used)):
             log.warning(
                 "The %d columns have rank %d: these are the shortest of many equally good coefficients.",
                 columns,
                 self.rank_,
             )
+
+    def _predict_each(self, X: Matrix) -> Matrix:
+        return self.predict_matrix(X)[None]
+
+    def _fit_summary(self) -> Summary:
+        note = f"Rank {self.rank_}, condition number {self.condition_number_:.3g}"
+        fit = f", R2 of the training rows {self.r2_[-1]:.4f}" if np.isfinite(self.r2_[-1]) else ""
+        return Summary(f"{self.describe()}: {self.n_samples_:,} x {self.n_features_in_:,} data", note=note + fit)

@@ -1,9 +1,9 @@
 """PCR in data space, which is also a neural network of three linear layers."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from .. import equations as eq
+from .._checks import Data
 from ..equations.notation import Matrix
 from .pcr import PCR
 from .regression import Regression
@@ -23,34 +23,41 @@ class Network(Regression):
 
     model: PCR
 
-    def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
+    def _fit(self, X: Matrix, y: Matrix) -> None:
         if not isinstance(self.model, PCR) or not self.model.center:
             raise ValueError(f"Network rewrites a PCR that centres, such as PCR(4), but it was given {self.model!r}.")
-        self.pca_ = self.model.fitted_copy(X, Yc, self.header_).pca_
-        if self.pca_.n_missing_:
-            raise ValueError("With missing cells the scores are not uncorrelated, as Network needs. Fill them first.")
-        A = eq.similarity_layer(self.pca_._scores(X), self.pca_.eigenvalues_)
-        self.layers_ = [self.pca_.loadings_, A, Yc]  # each row of A sums to 0, so y's mean is left to the bias
-        self.bias_ = self.y_mean_
+        self.pcr_ = self.model.fitted_copy(X, y, self.header_)
+        self.derive()
+        if self.n_missing_:
+            raise ValueError(
+                "With missing cells the scores are not uncorrelated, as Network needs. Give the PCR "
+                "`steps=[FillMissing()]`."
+            )
+        A = eq.similarity_layer(self.pca_.scores(X), self.pca_.eigenvalues_)
+        Yc = self._centred_responses(y)  # each row of A sums to 0, so the mean of y is left to the bias
+        self.layers_ = [self.loadings_, A, Yc]
 
-    def similarities(self, X: Any) -> Matrix:
+    def derive(self) -> None:
+        self._take_regression_of(self.pcr_)
+        self.pca_, self.bias_ = self.pcr_.pca_, self.y_mean_
+
+    def similarities(self, X: Data) -> Matrix:
         """The second layer's output: each row's similarity to each training sample, (M_new, M)."""
-        return eq.similarities(self.pca_._scores(self.new_rows(X)), self.layers_[1])
+        return eq.similarities(self.scores(X), self.layers_[1])
 
-    def sample_weights(self, X: Any) -> Matrix:
+    def sample_weights(self, X: Data) -> Matrix:
         """How much each training response counts in each row's prediction, (M_new, M). Rows sum to 1."""
         return eq.sample_weights(self.similarities(X))
 
     def predict_matrix(self, X: Matrix) -> Matrix:
-        return eq.explicit_prediction(self.pca_._scores(X), self.layers_[1] @ self.layers_[2], self.bias_)
+        return eq.explicit_prediction(self._scores(X), self.layers_[1] @ self.layers_[2], self.bias_)
 
     @property
-    def n_components_(self) -> int:
-        """The width of the first hidden layer."""
-        return self.pca_.n_components_
+    def takes_missing(self) -> bool:
+        return self.model.takes_missing
 
     def with_components(self, h: int) -> Regression:
         return Network(replace(self.model, n_components=h)) if h else super().with_components(0)
 
-    def report(self) -> None:
-        self.pca_.report()
+    def _predict_each(self, X: Matrix) -> Matrix:
+        return self.predict_matrix(X)[None]

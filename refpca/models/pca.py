@@ -1,32 +1,48 @@
 """Principal component analysis."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from .. import equations as eq
-from .._blocks import map_rows
-from .._checks import check_choice, check_components, column_names, has_missing, refuse_bad_cells, refuse_empty_rows
+from .._blocks import BLOCK_CELLS
+from .._checks import (
+    Data,
+    Header,
+    check_choice,
+    check_components,
+    check_enough,
+    check_wanted,
+    column_names,
+    has_missing,
+    refuse_bad_cells,
+)
 from .._display import Summary
-from .._estimator import Transformer, log, matched_rows
-from .._names import component_names, find_columns
+from .._estimator import log
+from .._matching import in_form_of, matched_rows
+from .._names import component_names
+from .._scaling import standardise
 from ..equations import beyond
+from ..equations.nipals import Iteration
 from ..equations.notation import Matrix, Vector
-from ..preprocessing.preprocessor import Stepped, calibrate
+from ..numerics.centred import reconstruct_in_one_product, stand_in
+from ..numerics.missing_cells import components_with_missing_cells, iterations_with_missing_cells
+from ..numerics.nipals import refusing_to_stall, starting_loadings
+from ..numerics.solvers import solvers_for
+from ..numerics.trust import Precision, is_trusted
 from ..preprocessing.step import Step
-from ..solvers.choice import check_wanted, choose, decompose, in_data_units
-from ..solvers.nipals import Iteration, iterations, scores_with_missing_cells
-from .preprocessed import Preprocessed
+from .preprocessor import Preprocessor, fills_missing, fit_steps, preprocess
+from .score_model import ScoreModel
 
 
 @dataclass(eq=False, repr=False)
-class PCA(Preprocessed, Transformer):
+class PCA(ScoreModel):
     """Principal component analysis, with its preprocessing.
 
     :param n_components: how many to keep; a share of the variance such as 0.95; or None for the rank of the data.
-    :param scale: "none", "sd" (also "auto" or True), "range", "matrix" or "tsne", or the start of one.
+    :param scale: "none", "sd" (also "auto" or True), "range", "matrix", "tsne" or "pareto", or the start of one.
     :param center: False fits about zero.
     :param steps: preprocessing steps, applied in this order before the scale.
     :param solver: "auto", "covariance", "gram", "svd", "lanczos", or "nipals", which skips missing cells.
@@ -51,44 +67,67 @@ class PCA(Preprocessed, Transformer):
     whiten: bool | str = False
 
     def _fit(self, X: Matrix, y: None) -> None:
-        wanted = check_wanted(self.n_components)
+        wanted, skips_missing = check_wanted(self.n_components), self._skips_missing
         check_choice(self.whiten, "whiten", (False, True, "pca", "zca"))
-        stepped = Stepped(X, self.header_.names, self.steps, self.takes_missing)
-        route = choose(self.solver, len(X), stepped.Z.shape[1], wanted)
-        self.preprocessor_, data = stepped.calibrate(self.scale, self.center, route.needs_covariance)
-        self.eigenvalues_, self.loadings_, self.solver_, shares = decompose(data, route, wanted)
-        assert shares is not None
-        self.explained_variance_ratio_ = shares
-        self.total_variance_ = float(in_data_units(data.total_variance, data))
-        self.n_samples_ = len(X)
-        self.n_missing_ = 0 if data.observed is None else int((~data.observed).sum())
+        chain, X, header = fit_steps(self.steps, X, self.header_, skips_missing)
+        solvers = solvers_for(X.shape, self.solver, wanted)
 
-    def scores(self, X: Any) -> Matrix:
-        """The scores of each row, never whitened: (M, h)."""
-        return self._scores(self.new_rows(X))
-
-    def watch_nipals(self, X: Any) -> Iterator[Iteration]:
-        """Run the textbook NIPALS on X with these settings, and yield its state after each iteration."""
-        matrix, _, header = self.checked(X)
-        self.fitted_copy(matrix, None, header)  # refuses what a fit refuses, now and not at the first iteration
-        data = calibrate(matrix, header.names, self.steps, self.scale, self.center, allow_missing=self.takes_missing)[1]
-        return (
-            state._replace(t=state.t * data.unit, eigenvalue=float(in_data_units(state.eigenvalue, data)))
-            for state in iterations(data, check_wanted(self.n_components))
+        # Centre and scale: eq.column_means, eq.center, eq.standard_deviations, then eq.rescale.
+        scaling, Xc, precision = standardise(
+            X, header, self.scale, self.center, skips_missing, solvers[0].needs_covariance
         )
+        self.preprocessor_ = Preprocessor(chain, scaling, skips_missing)
+        self.n_samples_, self.total_variance_ = len(X), precision.total_variance
+        if skips_missing and has_missing(X):
+            return self._fit_with_missing_cells(stand_in(Xc).X, precision)
 
-    def inverse_transform(self, T: Any) -> Matrix:
+        # Decompose: eq.covariance_matrix, then eq.eigenpairs. Other solvers follow only if that is not exact enough.
+        for solver in solvers:
+            found = solver.solve(Xc, wanted, precision)
+            if is_trusted(found, wanted, precision):
+                break
+        check_enough(len(found.lam), wanted)
+
+        self.solver_, self.n_missing_ = solver.name, 0
+        self.eigenvalues_, self.loadings_ = found.lam, with_conventional_signs(found.P, scaling.used)
+        self.explained_variance_ratio_ = eq.variance_shares(found.lam, precision.total_variance)
+        self.derive()
+
+    def _fit_with_missing_cells(self, Xc: Matrix, precision: Precision) -> None:
+        wanted = check_wanted(self.n_components)
+        lam, P, self.explained_variance_ratio_ = components_with_missing_cells(Xc, wanted, precision)
+        check_enough(len(lam), wanted)
+        self.solver_, self.n_missing_ = "nipals", int(np.isnan(Xc).sum())
+        self.eigenvalues_, self.loadings_ = lam, with_conventional_signs(P, self.preprocessor_.used)
+        self.derive()
+
+    def derive(self) -> None:
+        self.score_variances_, self.score_weights_ = self.eigenvalues_, self.loadings_
+        if self.n_missing_:  # the loadings are then not quite orthogonal, so deflation changes the later scores
+            self.score_weights_ = beyond.undeflated_weights(self.loadings_, self.loadings_)
+
+    def watch_nipals(self, X: Data) -> Iterator[Iteration]:
+        """Run NIPALS on X with these settings, and yield its state after each iteration."""
+        matrix, _, header = self.checked(X)
+        fitted = self.fitted_copy(matrix, None, header)  # refuses what a fit refuses, before the first iteration
+        Xc = stand_in(preprocess(matrix, header, self.steps, self.scale, self.center, self._skips_missing)[1]).whole()
+        if fitted.n_missing_:
+            return iterations_with_missing_cells(Xc, fitted.n_components_)
+        iterations = eq.nipals_iterations(Xc, starting_loadings(Xc.shape[1], fitted.n_components_))
+        return refusing_to_stall(iterations, 'fit with `solver="auto"`, which does not iterate')
+
+    def inverse_transform(self, T: Data) -> Matrix:
         """From what `transform` returns back to the variables, in `reconstruction_units_`."""
         names = self.get_feature_names_out().tolist()
         by_name = set(column_names(T) or ()) >= set(names)
-        T = matched_rows(T, names if by_name else None, len(names), "inverse_transform", "T")
+        T = matched_rows(T, Header(len(names), names if by_name else None), "inverse_transform", "T")
         if not np.isfinite(T).all():
             refuse_bad_cells(T, what="T", remedy="Pass what transform returned.")
         if self.whiten:
             T = beyond.unwhiten(T @ np.linalg.pinv(self.loadings_.T) if self.whiten == "zca" else T, self.eigenvalues_)
         return self._to_variables(T, self.loadings_)
 
-    def reconstruct(self, X: Any, keep: Iterable[int] | None = None, remove: Iterable[int] = ()) -> Matrix:
+    def reconstruct(self, X: Data, keep: Iterable[int] | None = None, remove: Iterable[int] = ()) -> Matrix:
         """X as the components in `keep` (by default all) describe it, in `reconstruction_units_`.
 
         Components in `remove` are clutter: they are left out, and projected out of the mean too. PC1 is 1.
@@ -101,85 +140,24 @@ class PCA(Preprocessed, Transformer):
         T_K, P_K = eq.feature_vector(self._scores(rows), K), eq.feature_vector(self.loadings_, K)
         return self._to_variables(T_K, P_K, R)
 
-    def fill(self, X: Any) -> Matrix:
-        """The model's columns of X, in X's order, with each missing cell replaced by its reconstruction."""
-        rows = self.new_rows(X)
-        if self.preprocessor_.chain.last_without("invertible"):
-            raise ValueError(f"This model reconstructs in {self.reconstruction_units_}. Fill with one without steps.")
-        filled, given = np.where(np.isnan(rows), self.reconstruct(rows), rows), column_names(X)
-        if (
-            self.header_.names and given and given != self.header_.names and filled.shape[1] > 1
-        ):  # back to X's own order
-            return filled[:, np.argsort(find_columns(self.header_.names, given, "X"))]
-        return filled
+    def fill(self, X: Data) -> Any:
+        """The model's columns of X, with each missing cell replaced by its reconstruction.
 
-    def t2(self, X: Any) -> Vector:
-        """Hotelling's T² of each row: how far it lies from the centre, within the model."""
-        rows = self.new_rows(X)
-        if self.n_missing_ or self._has_gaps(rows):
-            return self._by_row(rows, lambda Xc, T, E: beyond.t_squared(T, self.eigenvalues_))
-        return beyond.t_squared(self._scores(rows), self.eigenvalues_)
-
-    def q(self, X: Any) -> Vector:
-        """Q of each row: its squared distance from the model, in preprocessed units, over its observed cells."""
-        return self._by_row(X, lambda Xc, T, E: beyond.q_statistic(E))
-
-    def t2_contributions(self, X: Any) -> Matrix:
-        """Each variable's part of each row's T²."""
-        self.require_fit()
-        R = self._projector()
-        return self._by_row(X, lambda Xc, T, E: beyond.t_squared_contributions(Xc, T, self.eigenvalues_, R))
-
-    def q_contributions(self, X: Any) -> Matrix:
-        """Each variable's part of each row's Q."""
-        return self._by_row(X, lambda Xc, T, E: beyond.q_contributions(E))
-
-    def _by_row(self, X: Any, statistic: Callable[[Matrix, Matrix, Matrix], Matrix]) -> Matrix:
-        """statistic(Xc, T, E) for the model's nearest point to each row, which also stands in for missing cells.
-
-        NIPALS' scores, found one at a time, miss that point when cells are missing, and Q would raise false alarms.
+        They stay in X's order, and a data frame or Table comes back as one.
         """
         rows = self.new_rows(X)
-        if not self._has_gaps(rows):
-            refuse_bad_cells(rows, self.header_.names)
-        P, R = self.loadings_, self._projector()
-
-        def of_block(block: Matrix) -> Matrix:
-            Xc = eq.rescale(block, self.mean_, self.scale_)
-            if self.takes_missing and (gaps := np.isnan(Xc)).any():
-                Xc = np.where(gaps, eq.reconstruct(beyond.observed_scores(np.nan_to_num(Xc), ~gaps, P), P, 0.0), Xc)
-            T = eq.project(Xc, R)
-            return statistic(Xc, T, eq.residuals(Xc, T, P))
-
-        return map_rows(of_block, self.preprocessor_.chain.apply(rows))
-
-    def _projector(self) -> Matrix:
-        return np.linalg.pinv(self.loadings_).T if self.n_missing_ else self.loadings_
+        if self.preprocessor_.chain.last_without("invertible"):
+            raise ValueError(
+                f"This model reconstructs in {self.reconstruction_units_}. Fill with one that has no step but "
+                "`steps=[FillMissing()]`."
+            )
+        return in_form_of(X, np.where(np.isnan(rows), self.reconstruct(rows), rows), self.header_)
 
     def _transform(self, X: Matrix) -> Matrix:
         T = self._scores(X)
         if self.whiten == "zca":
             return beyond.zca_whiten(T, self.eigenvalues_, self.loadings_)
         return beyond.pca_whiten(T, self.eigenvalues_) if self.whiten else T
-
-    def _scores(self, X: Matrix) -> Matrix:
-        """Scores that are never whitened."""
-        if self._has_gaps(X):
-            return scores_with_missing_cells(self.preprocessor_.apply(X).rows(), self.loadings_)
-        return self.preprocessor_.product(X, self._score_weights)
-
-    def _has_gaps(self, X: Matrix) -> bool:
-        """Whether X has missing cells that this model can skip."""
-        if not self.takes_missing or not has_missing(X):
-            return False
-        refuse_bad_cells(X, self.header_.names, allow_missing=True)
-        refuse_empty_rows(~np.isnan(X[:, self.preprocessor_.chain.columns]))
-        return True
-
-    @property
-    def _score_weights(self) -> Matrix:
-        """Loadings fitted with missing cells are not quite orthogonal, so deflation changes the later scores."""
-        return beyond.undeflated_weights(self.loadings_, self.loadings_) if self.n_missing_ else self.loadings_
 
     def _to_variables(self, T: Matrix, P: Matrix, remove: Sequence[int] = ()) -> Matrix:
         chain, s = self.preprocessor_.chain, self.scale_
@@ -189,15 +167,18 @@ class PCA(Preprocessed, Transformer):
         if remove:  # the projection is linear, so it is done once, on the loadings and the mean
             P_R = np.linalg.qr(eq.feature_vector(self.loadings_, remove))[0]
             zero = chain.image_of_zero()  # a step that centres holds part of the mean
-            P, mean = (
-                eq.project_out(P.T, P_R).T,
-                beyond.unscale(eq.project_out(eq.rescale(mean, zero, s), P_R), zero, s),
-            )
-        return chain.invert(eq.reconstruct(T, P if (s == 1).all() else P * s[:, None], mean))
+            P = eq.project_out(P.T, P_R).T
+            mean = beyond.unscale(eq.project_out(eq.rescale(mean, zero, s), P_R), zero, s)
+        reconstruct = eq.reconstruct if len(T) * len(P) <= BLOCK_CELLS else reconstruct_in_one_product
+        return chain.invert(reconstruct(T, P * s[:, None], mean))
 
     @property
     def takes_missing(self) -> bool:
-        return self.solver == "nipals"
+        return self.solver == "nipals" or fills_missing(self.steps)
+
+    @property
+    def _skips_missing(self) -> bool:
+        return self.solver == "nipals" and not fills_missing(self.steps)
 
     def with_components(self, h: int) -> "PCA":
         return replace(self, n_components=h)
@@ -205,10 +186,10 @@ class PCA(Preprocessed, Transformer):
     def _names_out(self, names: list[str]) -> list[str]:
         if self.whiten == "zca":
             return [names[n] for n in self.preprocessor_.chain.columns]
-        return component_names(self.n_components_)
+        return self.component_names_
 
     def report(self) -> None:
-        super().report()
+        self.preprocessor_.report()
         if self.n_missing_ and self.eigenvalues_.sum() > 1.25 * self.total_variance_:
             log.warning(
                 "The scores vary more than the data does, so rows that lack a dominant variable have wild scores and "
@@ -218,11 +199,6 @@ class PCA(Preprocessed, Transformer):
     def _fit_summary(self) -> Summary:
         title = f"{self.describe()}: {self.n_samples_:,} x {self.n_features_in_:,} data, {self.solver_} solver"
         return Summary(title, variance_rows(self.eigenvalues_, self.explained_variance_ratio_))
-
-    @property
-    def n_components_(self) -> int:
-        """How many components were kept."""
-        return len(self.eigenvalues_)
 
     @property
     def reconstruction_units_(self) -> str:
@@ -238,6 +214,13 @@ class PCA(Preprocessed, Transformer):
     def explained_variance_(self) -> Vector:
         """scikit-learn's name for the eigenvalues."""
         return self.eigenvalues_
+
+
+def with_conventional_signs(P: Matrix, used: Vector) -> Matrix:
+    """P, changed in place: each largest loading is positive, and a filtered column's loadings are exactly 0."""
+    P[~used] = 0
+    P *= beyond.conventional_signs(P)
+    return P
 
 
 def variance_rows(eigenvalues: Vector, shares: Vector) -> list[list[str]]:

@@ -2,33 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
 
+from .. import equations as eq
+from .._checks import Data
 from ..equations.notation import Matrix
 from ..preprocessing.step import Step
 from .pca import PCA
-from .regression import LinearRegression
-
-
-class OnPrincipalComponents(LinearRegression):
-    def _fit_on(self, pca: PCA, X: Matrix, Yc: Matrix) -> None:
-        self.pca_, self.preprocessor_ = pca, pca.preprocessor_
-        self._regress(self._scores(X), Yc, correlated=pca.n_missing_ > 0)
-        self._set_coefficients(pca._score_weights)
-
-    def _scores(self, X: Matrix) -> Matrix:
-        return self.pca_._scores(X)
+from .regression import Regression
 
 
 @dataclass(eq=False, repr=False)
-class PCR(OnPrincipalComponents):
+class PCR(Regression):
     """Least squares on the scores of the first `n_components` principal components. The settings are PCA's.
 
-    A fit gives `pca_`, `score_coefficients_` for the explicit form, and for the implicit form `coef_` and
-    `intercept_`: `X @ coef_ + intercept_` equals `predict(X)`.
+    A fit gives `pca_`, `score_coefficients_` for the explicit form, and `coefficients_` and `intercept_` for the
+    implicit form. `explained_variance_ratio_` is each component's share of X, and `r2_` the R² of y so far.
 
     >>> pcr = PCR(1).fit([[1, 1], [2, 2], [3, 3]], [10, 20, 30])
-    >>> pcr.coef_
+    >>> pcr.coefficients_
     array([5., 5.])
     """
 
@@ -39,16 +30,22 @@ class PCR(OnPrincipalComponents):
     steps: Sequence[Step] = ()
     solver: str = "auto"
 
-    def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        self._fit_on(PCA(**self.get_params()).fitted_copy(X, None, self.header_), X, Yc)
+    def _fit(self, X: Matrix, y: Matrix) -> None:
+        self.pca_ = PCA(**self.get_params()).fitted_copy(X, None, self.header_)
+        self.derive()  # the scores and loadings of a PCR are those of its PCA
+        T = self.pca_.scores(X)  # eq.project
+        Yc = self._centred_responses(y, self.center)
+        b = eq.score_coefficients(T, Yc)
+        self.scaled_coefficients_ = eq.implicit_coefficients(self.score_weights_, b)
+        self._keep_fit(T, Yc, b)
 
-    def report(self) -> None:
-        self.pca_.report()
+    def derive(self) -> None:
+        self._take_components_of(self.pca_)
 
-    def predict_explicit(self, X: Any) -> Matrix:
+    def predict_explicit(self, X: Data) -> Matrix:
         """The same prediction as `predict`, reached through the scores."""
-        return self.shaped_like_y(self._predict_from_scores(self.new_rows(X)))
+        return self.shaped_like_y(eq.explicit_prediction(self.scores(X), self.score_coefficients_, self.y_mean_))
 
     @property
     def takes_missing(self) -> bool:
-        return self.solver == "nipals"
+        return self.solver == "nipals" or super().takes_missing

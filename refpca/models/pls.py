@@ -5,22 +5,27 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
+from .. import equations as eq
+from .._checks import check_whole
 from ..equations import beyond
 from ..equations.notation import Matrix
-from ..preprocessing.preprocessor import calibrate
+from ..numerics.centred import Centred
+from ..numerics.pls import is_trusted_pls, pls_without_deflation
+from ..numerics.trust import Precision
 from ..preprocessing.step import Step
-from ..solvers.latent import pls_components
-from .regression import LinearRegression
+from .preprocessor import preprocess
+from .regression import Regression
 
 
 @dataclass(eq=False, repr=False)
-class PLS(LinearRegression):
+class PLS(Regression):
     """Regression on the `n_components` directions whose scores covary most with the response, or responses.
 
     `scale`, `center` and `steps` are as for PCA, and apply to X alone. A fit gives `weights_` W, `loadings_` P,
-    `score_coefficients_` q, `coef_`, `intercept_`, and `vip_`, each variable's importance.
+    `score_coefficients_` q, `coefficients_`, `intercept_`, and `vip_`, each variable's importance.
+    `explained_variance_ratio_` is each component's share of X, and `r2_` the R² of y so far.
 
-    >>> PLS(1).fit([[1, 1], [2, 2], [3, 3]], [10, 20, 30]).coef_
+    >>> PLS(1).fit([[1, 1], [2, 2], [3, 3]], [10, 20, 30]).coefficients_
     array([5., 5.])
     """
 
@@ -30,24 +35,32 @@ class PLS(LinearRegression):
     center: bool = True
     steps: Sequence[Step] = ()
 
-    def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        self.preprocessor_, data = calibrate(X, self.header_.names, self.steps, self.scale, self.center)
-        W, T, P = pls_components(
-            data,
-            Yc,
-            self.n_components,
-            max_rank=data.max_rank,
-            width=len(data.origin),
-            weight=lambda F, S: beyond.weight_from_products(S),
-            noise=lambda w: np.sqrt((len(X) - 1) * data.noise_floor(w[:, None])[0]),
-        )
-        lengths = np.einsum("na,na->a", P, W)  # of the textbook's scores t = Ew; those in T have length 1
-        self.weights_, self.loadings_ = W, P / lengths
-        self.score_weights_ = beyond.undeflated_weights(W, self.loadings_) / data.unit
-        self._regress(T * lengths, Yc)
-        self._set_coefficients(self.score_weights_)
-        explained = beyond.explained_sums_of_squares(T, Yc / (np.abs(Yc).max() or 1))  # so that no square overflows
+    component_prefix = "LV"
+
+    def _fit(self, X: Matrix, y: Matrix) -> None:
+        h = None if self.n_components is None else check_whole(self.n_components, "n_components")
+        self.preprocessor_, Xc, precision = preprocess(X, self.header_, self.steps, self.scale, self.center)
+        Yc = self._centred_responses(y, self.center)
+
+        W, T, P, Q = _components(Xc, Yc, h, precision)  # beyond.pls_components: weight, score, loadings, deflate
+        self.weights_, self.loadings_ = W, P
+        self.score_weights_ = beyond.undeflated_weights(W, P)
+        self.scaled_coefficients_ = eq.implicit_coefficients(self.score_weights_, Q.T)
+
+        self._keep_fit(T, Yc, Q.T)
+        self._keep_variances(T, precision.total_variance)
+        unit_scores, F = T / np.linalg.norm(T, axis=0), Yc / (np.abs(Yc).max() or 1)  # so that no square overflows
+        explained = beyond.explained_sums_of_squares(unit_scores, F)
         self.vip_ = beyond.vip(W, explained) if explained.any() else np.zeros(len(W))
 
-    def _scores(self, X: Matrix) -> Matrix:
-        return self.preprocessor_.product(X, self.score_weights_)
+
+def _components(
+    Xc: Matrix | Centred, Yc: Matrix, h: int | None, precision: Precision
+) -> tuple[Matrix, Matrix, Matrix, Matrix]:
+    """The textbook's loop for an ordinary table. Its rearrangement takes large ones, and any that it cannot finish."""
+    if not isinstance(Xc, Centred) and (h or 0) <= precision.max_rank:
+        with np.errstate(all="ignore"):  # 0 / 0 fails the test of trust
+            W, T, P, Q = beyond.pls_components(Xc, Yc, h or precision.max_rank)
+            if is_trusted_pls(W, T, precision):
+                return W, T, P, Q
+    return pls_without_deflation(Xc, Yc, h, precision)

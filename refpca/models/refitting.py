@@ -54,7 +54,7 @@ def refit(model: Model, X: Matrix, y: Matrix | None = None, header: Header | Non
         except RankError as error:
             if error.rank == 0 and isinstance(model, PCA):
                 raise
-            model, reduced = cast(Model, model.with_components(error.rank)), True  # type: ignore[attr-defined]
+            model, reduced = cast(Model, model.with_components(error.rank)), True
 
 
 @dataclass

@@ -1,154 +1,196 @@
-"""What the regression models share: the response, predictions, and coefficients in the original units."""
+"""What the regression models share. Each is least squares on a few scores, and they differ in how they find those."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from .. import equations as eq
-from .._checks import as_response, column_names, in_order
-from .._estimator import Estimator
+from .._checks import ROUNDING, Data, as_response, column_names, in_order, refuse_reordered_rows
+from .._display import Summary
+from .._scaling import TINY, Scaling
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from ..numerics import rearranged
-from ..preprocessing.moments import moments
-from .preprocessed import Preprocessed
+from ..numerics.moments import column_sums, sums_of_squares
+from ..numerics.nested import added_sums_of_squares, nested_predictions
+from ..preprocessing.chain import Chain
+from ..preprocessing.step import Step
+from .preprocessor import Preprocessor, fills_missing
+from .score_model import ScoreModel
 
 R = TypeVar("R", bound="Regression")
 
 
-class Regression(Estimator):
+class Regression(ScoreModel):
     """Inside, the responses are always a matrix Y. Results have the shape of the y that was given."""
 
     kind = "regressor"
+    has_coefficients: ClassVar[bool] = True
 
-    def fit(self: R, X: Any, y: Any = None) -> R:
+    y_mean_: Vector
+    single_response_: bool
+    response_names_: list[str] | None = None
+    score_coefficients_: Matrix  # (h, K): b, the explicit form
+    scaled_coefficients_: Matrix  # (N, K): w, the implicit form, which multiplies Xc
+    score_products_: Matrix  # (h, h): TᵀT
+    r2_: Vector  # of the training rows with 1 to h components, over all the responses together
+
+    def fit(self: R, X: Data, y: Data | None = None) -> R:
         """Learn to predict y, (M,) or (M, K), from X. If this fails, an earlier fit stays whole."""
         super().fit(X, y)
-        if hasattr(y, "columns"):
-            self.response_names_ = column_names(y)
+        name = getattr(y, "name", None)
+        self.response_names_ = column_names(y) if hasattr(y, "columns") else [name] if isinstance(name, str) else None
         return self
 
-    def predict(self, X: Any) -> Matrix:
+    def predict(self, X: Data) -> Matrix:
         """The predicted response of each row: (M,), or (M, K) for several responses."""
         return self.shaped_like_y(self.predict_matrix(self.new_rows(X)))
 
-    def predict_each(self, X: Any) -> Matrix:
+    def predict_each(self, X: Data) -> Matrix:
         """The predictions with 1, 2, ..., h components, from this one fit: (h, M) or (h, M, K)."""
         return self.shaped_like_y(self._predict_each(self.new_rows(X)))
 
-    def score(self, X: Any, y: Any) -> float:
-        """R², averaged over the responses."""
+    def predict_matrix(self, X: Matrix) -> Matrix:
+        """`predict` for rows that have passed the gate, always as (M, K)."""
+        if self._has_gaps(X):
+            return eq.explicit_prediction(self._scores(X), self.score_coefficients_, self.y_mean_)
+        return self.y_mean_ + self.preprocessor_.project(X, self.scaled_coefficients_)
+
+    def score(self, X: Data, y: Data) -> float:
+        """R², averaged over the responses. As in scikit-learn, a constant response gives 1 if exact, and else 0."""
+        refuse_reordered_rows(X, y)
         Y_hat = self.predict_matrix(self.new_rows(X))
         if len(Y_hat) < 2:
             raise ValueError("R² compares with the variance of y, which one row does not have. Give more rows.")
-        Y = self._check_target(in_order(y, getattr(self, "response_names_", None)), len(Y_hat)).reshape(len(Y_hat), -1)
+        Y = as_response(in_order(y, self.response_names_), len(Y_hat)).reshape(len(Y_hat), -1)
         if Y.shape != Y_hat.shape:
             raise ValueError(f"y has {Y.shape[1]} responses, but the model predicts {Y_hat.shape[1]}. Give the same.")
-        return float(beyond.r_squared(Y, Y_hat).mean())
+        varies = _varies(Y)
+        r2 = (Y_hat == Y).all(axis=0).astype(float)
+        r2[varies] = beyond.r_squared(Y[:, varies], Y_hat[:, varies])
+        return float(r2.mean())
 
-    def _check_target(self, y: Any, M: int) -> Matrix:
-        y = as_response(y, M)
-        for k in np.flatnonzero(~moments(y.reshape(M, -1)).varying()) if M > 1 else ():
-            which = "The response y" if y.ndim == 1 else f"Column {k + 1} of the response y"
-            raise ValueError(f"{which} is constant, so there is nothing to predict. Choose a response that varies.")
-        return y
+    @property
+    def coefficients_(self) -> Matrix:
+        """(N,), or (N, K) for several responses: `X @ coefficients_ + intercept_` equals `predict(X)`."""
+        return self.shaped_like_y(self._in_units_of_x()[0])
 
-    def _fit(self, X: Matrix, y: Matrix) -> None:
-        Y = y.reshape(len(y), -1)
-        self.single_response_ = y.ndim == 1
-        mean = moments(Y).mean if len(Y) > 1 else Y[0]
-        self.y_mean_ = mean if getattr(self, "center", True) else 0 * mean  # a force fit about zero has no intercept
-        self._fit_centred(X, eq.center(Y, self.y_mean_))
+    @property
+    def coef_(self) -> Matrix:
+        """scikit-learn's name and shape for the coefficients: (N,), or (K, N) for several responses."""
+        return self.coefficients_.T
+
+    @property
+    def intercept_(self) -> Vector:
+        """The prediction for a row of zeros."""
+        return self.shaped_like_y(self._in_units_of_x()[1])
+
+    @property
+    def coef_units_(self) -> str:
+        """What the coefficients multiply: X itself, unless a step is not linear."""
+        return self.preprocessor_.chain.units("linear")
+
+    @property
+    def takes_missing(self) -> bool:
+        steps: Sequence[Step] = getattr(self, "steps", ())
+        return fills_missing(steps)
 
     def shaped_like_y(self, array: Matrix) -> Any:
+        """`array` without its last axis, the responses, if y was a vector."""
         return array[..., 0][()] if self.single_response_ else array
 
     def with_components(self, h: int) -> "Regression":
-        """The same settings with h components. With none, all that is left is the mean."""
+        """An unfitted model with the same settings, but h components. With none, all that is left is the mean."""
         if h == 0:
             return MeanResponse()
         return replace(self, **{"n_components": h} if hasattr(self, "n_components") else {})
 
-    def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        raise NotImplementedError
+    def report(self) -> None:
+        self.preprocessor_.report()
+
+    def _check_target(self, y: Data | None, M: int) -> Matrix:
+        y = as_response(y, M)
+        for k in np.flatnonzero(~_varies(y.reshape(M, -1))) if M > 1 else ():
+            which = "The response y" if y.ndim == 1 else f"Column {k + 1} of the response y"
+            raise ValueError(f"{which} is constant, so there is nothing to predict. Choose a response that varies.")
+        return y
+
+    def _centred_responses(self, y: Matrix, center: bool = True) -> Matrix:
+        """Yc, as (M, K). A fit about zero does not centre, and so has no intercept."""
+        Y = y.reshape(len(y), -1)
+        self.single_response_ = y.ndim == 1
+        self.y_mean_ = column_sums(Y) / len(Y) if center else np.zeros(Y.shape[1])
+        return eq.center(Y, self.y_mean_)
+
+    def _keep_fit(self, T: Matrix, Yc: Matrix, b: Matrix) -> None:
+        """Keep the coefficients b on the training scores T, and what the smaller models and R² are read from."""
+        self.score_coefficients_ = b
+        self.score_products_ = T.T @ T if self.n_missing_ else np.diag(sums_of_squares(T))
+        unit = np.abs(Yc).max() or 1.0  # so that no square overflows
+        F = Yc / unit
+        left = np.vdot(F, F) - added_sums_of_squares(self.score_products_, b / unit).cumsum()
+        about_mean = sums_of_squares(F - F.mean(axis=0)).sum()
+        self.r2_ = 1 - np.maximum(left, 0) / about_mean if about_mean else np.zeros(len(b))
+
+    def _keep_variances(self, T: Matrix, total_variance: float) -> None:
+        """For a model with scores of its own: how much they vary, and how much of Xc they describe."""
+        self.n_samples_, self.total_variance_, self.score_variances_ = len(T), total_variance, eq.variances(T)
+        self.explained_variance_ratio_ = eq.variance_shares(beyond.pls_variances(T, self.loadings_), total_variance)
+
+    def _take_regression_of(self, other: "Regression") -> None:
+        """For a model that is another one in a new form, as least squares is PCR with every component."""
+        self._take_components_of(other)
+        self.y_mean_, self.single_response_, self.r2_ = other.y_mean_, other.single_response_, other.r2_
+        self.score_coefficients_, self.scaled_coefficients_ = other.score_coefficients_, other.scaled_coefficients_
+        self.score_products_ = other.score_products_
+
+    def _predict_each(self, X: Matrix) -> Matrix:
+        return nested_predictions(self._scores(X), self.score_products_, self.score_coefficients_, self.y_mean_)
+
+    def _in_units_of_x(self) -> tuple[Matrix, Vector]:
+        if not self.has_coefficients:
+            raise AttributeError(f"{type(self).__name__} has no coefficients. Use validation.sensitivity.")
+        W = self.scaled_coefficients_ / self.scale_[:, None]
+        return self.preprocessor_.chain.pull_back(W, self.y_mean_ - self.mean_ @ W)
+
+    def _fit_summary(self) -> Summary:
+        shares = self.explained_variance_ratio_
+        if not np.isfinite(self.r2_).all():  # a model file of format 1 does not hold it
+            return Summary(self.describe())
+        columns = zip(self.component_names_, shares, shares.cumsum(), self.r2_)
+        rows = [[name, f"{share:.1%}", f"{total:.1%}", f"{r2:.4f}"] for name, share, total, r2 in columns]
+        return Summary(
+            f"{self.describe()}: {self.n_samples_:,} x {self.n_features_in_:,} data",
+            [["", "share of X", "cumulative", "R2 of y"], *rows],
+            "R2 is for the training rows, with all the components so far.",
+        )
+
+
+@dataclass(eq=False, repr=False)
+class MeanResponse(Regression):
+    """The regression with no components. It predicts the training mean: the baseline that a model must beat."""
+
+    _fewest_rows = 1
+
+    def _fit(self, X: Matrix, y: Matrix) -> None:
+        self._centred_responses(y)
+        self.n_samples_ = len(X)
+        self.derive()
+
+    def derive(self) -> None:
+        N, K = self.n_features_in_, len(self.y_mean_)
+        self.preprocessor_ = Preprocessor(Chain(self.header_), Scaling(np.zeros(N), np.ones(N), np.ones(N, bool)))
+        self.loadings_ = self.score_weights_ = np.zeros((N, 0))
+        self.score_variances_ = self.explained_variance_ratio_ = self.r2_ = np.zeros(0)
+        self.scaled_coefficients_, self.total_variance_ = np.zeros((N, K)), np.nan
 
     def predict_matrix(self, X: Matrix) -> Matrix:
-        raise NotImplementedError
+        return np.tile(self.y_mean_, (len(X), 1))
 
     def _predict_each(self, X: Matrix) -> Matrix:
         return self.predict_matrix(X)[None]
 
 
-@dataclass(eq=False, repr=False)
-class MeanResponse(Regression):
-    """Predicts the training mean, whatever X holds: the baseline that a model must beat."""
-
-    _fewest_rows = 1
-    n_components_ = 0
-
-    def _fit_centred(self, X: Matrix, Yc: Matrix) -> None:
-        self.coef_, self.intercept_ = (
-            self.shaped_like_y(np.zeros((X.shape[1], Yc.shape[1]))),
-            self.shaped_like_y(self.y_mean_),
-        )
-
-    def predict_matrix(self, X: Matrix) -> Matrix:
-        return np.tile(self.y_mean_, (len(X), 1))
-
-
-class LatentRegression(Preprocessed, Regression):
-    """Least squares on a few scores. The models differ only in how they find the scores."""
-
-    def _regress(self, T: Matrix, Yc: Matrix, *, correlated: bool = False) -> None:
-        with np.errstate(over="ignore"):
-            self.score_products_ = T.T @ T if correlated else np.diag(eq.variances(T) * (len(T) - 1))
-        if not np.isfinite(self.score_products_).all():
-            raise ValueError('The squared scores overflow. Change the units of X, or use `scale="sd"`.')
-        self.score_coefficients_ = eq.score_coefficients(T, Yc)
-
-    @property
-    def n_components_(self) -> int:
-        """How many components were used."""
-        return len(self.score_coefficients_)
-
-    def scores(self, X: Any) -> Matrix:
-        """The scores that the response is regressed on: (M, h)."""
-        return self._scores(self.new_rows(X))
-
-    def _scores(self, X: Matrix) -> Matrix:
-        raise NotImplementedError
-
-    def predict_matrix(self, X: Matrix) -> Matrix:
-        return self._predict_from_scores(X)
-
-    def _predict_from_scores(self, X: Matrix) -> Matrix:
-        return eq.explicit_prediction(self._scores(X), self.score_coefficients_, self.y_mean_)
-
-    def _predict_each(self, X: Matrix) -> Matrix:
-        return rearranged.nested_predictions(
-            self._scores(X), self.score_products_, self.score_coefficients_, self.y_mean_
-        )
-
-
-class LinearRegression(LatentRegression):
-    """Scores that are linear in the preprocessed data give coefficients on the variables themselves."""
-
-    def _set_coefficients(self, R: Matrix) -> None:
-        """R gives the scores: T = Xc R."""
-        pre = self.preprocessor_
-        self.scaled_coef_ = eq.implicit_coefficients(R, self.score_coefficients_)
-        W = self.scaled_coef_ / pre.divisor[:, None]
-        W, intercept = pre.chain.pull_back(W, self.y_mean_ - pre.origin @ W)
-        self.coef_: Matrix = self.shaped_like_y(W)
-        self.intercept_: Vector = self.shaped_like_y(intercept)
-
-    @property
-    def coef_units_(self) -> str:
-        """What `coef_` multiplies: X itself, unless a step is not linear."""
-        return self.preprocessor_.chain.units("linear")
-
-    def predict_matrix(self, X: Matrix) -> Matrix:
-        if self.takes_missing:
-            return self._predict_from_scores(X)
-        return self.y_mean_ + self.preprocessor_.product(X, self.scaled_coef_)
+def _varies(Y: Matrix) -> Vector:
+    return np.ptp(Y, axis=0) > ROUNDING * np.abs(Y).max(axis=0) + TINY

@@ -7,7 +7,6 @@ from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
 from ..models.refitting import fold_fits, repeated_rows
-from ..numerics import rearranged
 from ..validation.resampling import log_rank_loss
 from ..validation.splits import make_folds
 from . import quantiles
@@ -55,5 +54,5 @@ def from_eigenvalues(method: str, pca: PCA, X: Matrix, confidence: float) -> flo
     total = float(eq.variances(E).sum())
     if total == 0:
         return 0.0
-    C = rearranged.smaller_product(E) / total
+    C = beyond.smaller_product(E) / total
     return total * (box if method == "box" else jackson_mudholkar)(beyond.power_sums(C), confidence)

@@ -5,11 +5,11 @@ from matplotlib.axes import Axes
 
 from .._checks import Data
 from .._names import label_text
+from .._scaling import scale_type
 from ..equations.notation import Vector
 from ..models.classifier import Classifier
-from ..models.regression import LinearRegression
+from ..models.regression import Regression
 from ..preprocessing import Scale
-from ..preprocessing.scale_types import scale_type
 from ..validation import RegressionEnsemble
 from . import style
 from .arguments import column, one_of, require
@@ -21,7 +21,7 @@ SCALE_UNITS = {"sd": "standard deviation", "range": "range", "pareto": "√(stan
 
 
 def coefficients(
-    model: LinearRegression | Classifier | RegressionEnsemble,
+    model: Regression | Classifier | RegressionEnsemble,
     *,
     response: int | str | None = None,
     scaled: bool = True,
@@ -39,13 +39,13 @@ def coefficients(
     """
     fitted = model.model if isinstance(model, RegressionEnsemble) else model
     wanted = "LeastSquares, PCR, PLS, a Classifier on one of them, or the bootstrap of one"
-    require(fitted, (LinearRegression, Classifier), wanted)
+    require(fitted, (Regression, Classifier), wanted)
     linear = fitted.model_ if isinstance(fitted, Classifier) else fitted
-    require(linear, LinearRegression, wanted)
-    assert isinstance(linear, LinearRegression)
+    require(linear, Regression, wanted)
+    assert isinstance(linear, Regression)
     chain = linear.preprocessor_.chain
     variables = variables_of(linear, axis, chain.columns_at("linear"))
-    W = model.coef_.reshape(len(variables.kept), -1)
+    W = model.coefficients_.reshape(len(variables.kept), -1)
 
     if isinstance(fitted, Classifier):
         names = [label_text(name) for name in fitted.classes_.tolist()]
@@ -73,7 +73,7 @@ def coefficients(
     return ax
 
 
-def _divisors(model: LinearRegression) -> tuple[Vector | None, str]:
+def _divisors(model: Regression) -> tuple[Vector | None, str]:
     """What the steps and the scale divide the variable of each coefficient by, and that in words.
 
     It is None if they divide all alike, or if a step mixes the variables, which must then share one unit.

@@ -5,6 +5,7 @@ Give them to a model as `steps=[...]`, and they are calibrated and stored with i
 
 from .columnwise import Center, DropLowVariance, DropOutlierColumns, KeepColumns, Scale, scale
 from .filling import FillMissing
+from .logarithm import Log
 from .rowwise import SNV, ProjectOut, SavitzkyGolay, UnitLength
 from .step import Step
 
@@ -15,6 +16,7 @@ __all__ = [
     "DropOutlierColumns",
     "FillMissing",
     "KeepColumns",
+    "Log",
     "ProjectOut",
     "SavitzkyGolay",
     "Scale",

@@ -2,31 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from .. import equations as eq
-from .._checks import RankError, as_matrix, check_between, column_names, is_whole, refuse_bad_cells
+from .._checks import Data, Header, RankError, check_between, is_whole, refuse_bad_cells, training_table
 from .._estimator import log
-from .._names import default_names, find_columns
+from .._names import find_columns, listing
+from .._scaling import Scaling, calibrate_scale, column_moments, log_filtered, scale_type, used_columns, varying
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from .moments import Moments, extremes, moments
-from .scale_types import calibrate_scale, scale_type
-from .step import Chain, Step
-
-
-def require_variation(varying: Vector) -> int:
-    """How many columns vary, which must be some."""
-    if not (count := int(np.count_nonzero(varying))):
-        raise RankError("Every column of X is constant, so there is no variance to analyse. Give rows that differ.")
-    return count
-
-
-def log_low_variance(count: int, N: int) -> None:
-    if count:
-        log.warning("Filtered %d of %d columns for zero or very low variance.", count, N)
+from ..numerics.moments import Moments, extremes
+from .chain import Chain
+from .step import Step, columns_left
 
 
 class ColumnStep(Step):
@@ -38,18 +26,27 @@ class ColumnStep(Step):
         return True
 
     def _fit(self, X: Matrix, y: None) -> None:
-        self._calibrate(X, moments(X, self.header_.names, allow_missing=True))
+        self._calibrate(X, column_moments(X, self.header_.names, allow_missing=True))
 
-    def _calibrate(self, X: Matrix, found: Moments) -> None:
+    def _calibrate(self, X: Matrix, moments: Moments) -> None:
         raise NotImplementedError
 
 
 class Rescaling(ColumnStep):
-    origin_: Vector
-    divisor_: Vector
+    scaling_: Scaling
+
+    @property
+    def origin_(self) -> Vector:
+        """What is subtracted from each row."""
+        return self.scaling_.origin
+
+    @property
+    def divisor_(self) -> Vector:
+        """What each column is then divided by."""
+        return self.scaling_.divisor
 
     def _apply(self, X: Matrix) -> Matrix:
-        return eq.rescale(X, self.origin_, self.divisor_)
+        return self.scaling_.apply(X)
 
     def _invert(self, Z: Matrix) -> Matrix:
         return beyond.unscale(Z, self.origin_, self.divisor_)
@@ -62,34 +59,38 @@ class Rescaling(ColumnStep):
 class Center(Rescaling):
     """Subtract each column's calibration mean, `origin_`."""
 
-    def _calibrate(self, X: Matrix, found: Moments) -> None:
-        self.origin_, self.divisor_ = found.mean, np.ones(X.shape[1])
+    def _calibrate(self, X: Matrix, moments: Moments) -> None:
+        self.scaling_ = Scaling(moments.mean, np.ones(X.shape[1]), varying(moments, self.header_))
 
 
 @dataclass(eq=False, repr=False)
 class Scale(Rescaling):
-    """Subtract `origin_` and divide by `divisor_`, calibrated as "sd", "range", "matrix", "tsne" or "none"."""
+    """Subtract `origin_` and divide by `divisor_`, calibrated as one of the scale types that a model takes."""
 
     scale: str | bool = "sd"
 
-    def _calibrate(self, X: Matrix, found: Moments) -> None:
-        kind, varying = scale_type(self.scale), found.varying()
-        require_variation(varying)
-        self.origin_, self.divisor_ = calibrate_scale(kind, X, found, varying)
+    def _calibrate(self, X: Matrix, moments: Moments) -> None:
+        kind, used = scale_type(self.scale), used_columns(moments, self.header_)
+        self.scaling_ = Scaling(*calibrate_scale(kind, X, moments, used), used)
 
 
 class ColumnFilter(ColumnStep):
     """Keeps the columns that `kept_` marks. Its inverse puts the calibration mean in the others."""
 
-    def _calibrate(self, X: Matrix, found: Moments) -> None:
-        self.kept_, self.mean_ = self._keep(X, found), found.mean
+    def _calibrate(self, X: Matrix, moments: Moments) -> None:
+        self.kept_, self.mean_ = self._keep(X, moments), moments.mean
 
-    def _keep(self, X: Matrix, found: Moments) -> Vector:
+    def _keep(self, X: Matrix, moments: Moments) -> Vector:
         raise NotImplementedError
 
     @property
     def kept_columns(self) -> Vector:
         return np.flatnonzero(self.kept_)
+
+    @property
+    def dropped_(self) -> list[str]:
+        """The names of the columns that are dropped."""
+        return [name for name, kept in zip(self.header_.labels, self.kept_) if not kept]
 
     def _apply(self, X: Matrix) -> Matrix:
         return X[:, self.kept_]
@@ -109,12 +110,11 @@ class ColumnFilter(ColumnStep):
 class DropLowVariance(ColumnFilter):
     """Drop columns that vary by no more than the rounding of their own values."""
 
-    def _keep(self, X: Matrix, found: Moments) -> Vector:
-        require_variation(found.varying())
-        return found.varying()
+    def _keep(self, X: Matrix, moments: Moments) -> Vector:
+        return used_columns(moments, self.header_)
 
     def report(self) -> None:
-        log_low_variance(int((~self.kept_).sum()), len(self.kept_))
+        log_filtered(self.dropped_, self.n_features_in_)
 
 
 @dataclass(eq=False, repr=False)
@@ -123,16 +123,18 @@ class DropOutlierColumns(ColumnFilter):
 
     sigmas: float = 4.0
 
-    def _keep(self, X: Matrix, found: Moments) -> Vector:
-        reach = np.abs(eq.center(extremes(X), found.mean)).max(axis=0)
-        kept = (reach <= check_between(self.sigmas, "sigmas", high=np.inf) * found.sd) | ~found.varying()
+    def _keep(self, X: Matrix, moments: Moments) -> Vector:
+        reach = np.abs(eq.center(extremes(X), moments.mean)).max(axis=0)
+        sigmas = check_between(self.sigmas, "sigmas", high=np.inf)
+        kept = (reach <= sigmas * moments.sd) | ~varying(moments, self.header_)
         if not kept.any():
             raise RankError(f"Every column holds a {self.sigmas:g}-sigma outlier, so none is left. Raise `sigmas`.")
         return kept
 
     def report(self) -> None:
-        if dropped := int((~self.kept_).sum()):
-            log.warning("Dropped %d of %d columns for a %g-sigma outlier.", dropped, len(self.kept_), self.sigmas)
+        if dropped := self.dropped_:
+            counts = f"{len(dropped)} of {self.n_features_in_} columns"
+            log.warning("Dropped %s for a %g-sigma outlier: %s.", counts, self.sigmas, listing(dropped))
 
 
 @dataclass(eq=False, repr=False)
@@ -141,27 +143,27 @@ class KeepColumns(ColumnFilter):
 
     columns: Sequence[int] | Sequence[str]
 
-    def _indices(self, names: Sequence[str] | None, width: int) -> list[Any]:
+    def _indices(self, header: Header) -> list[int]:
         if isinstance(self.columns, str) or not np.iterable(self.columns):
             raise ValueError(f"`columns` must be a list, such as [{self.columns!r}].")
         if all(isinstance(column, str) for column in self.columns):
-            return find_columns(map(str, self.columns), names or default_names(width), "X")
-        if not all(is_whole(n) and 0 <= int(n) < width for n in self.columns):
-            raise ValueError(f"`columns` must hold column names, or indices from 0 to {width - 1}: {self.columns!r}.")
-        return list(self.columns)
+            return find_columns(map(str, self.columns), header.labels, "X")
+        if not all(is_whole(n) and 0 <= n < header.width for n in self.columns):
+            last = header.width - 1
+            raise ValueError(f"`columns` must hold column names, or indices from 0 to {last}: {self.columns!r}.")
+        return list(map(int, self.columns))
 
-    def _after(self, earlier: Chain) -> Step:
-        return KeepColumns(
-            np.flatnonzero(np.isin(earlier.columns, self._indices(earlier.names, earlier.width))).tolist()
-        )
+    def _after(self, earlier: Sequence[Step], raw: Header) -> Step:
+        is_kept = np.isin(columns_left(earlier, raw.width), self._indices(raw))
+        return KeepColumns(np.flatnonzero(is_kept).tolist())
 
-    def _keep(self, X: Matrix, found: Moments) -> Vector:
-        if not (indices := self._indices(self.header_.names, X.shape[1])):
+    def _keep(self, X: Matrix, moments: Moments) -> Vector:
+        if not (indices := self._indices(self.header_)):
             raise RankError("KeepColumns leaves no column. Name one that no earlier step drops.")
         return np.isin(np.arange(X.shape[1]), indices)
 
 
-def scale(X: Any, scale: str | bool = "sd") -> Matrix:
+def scale(X: Data, scale: str | bool = "sd") -> Matrix:
     """sneer's preprocessing in one call: drop the low-variance columns, then scale the rest.
 
     >>> scale([[1, 10], [2, 30], [3, 50]], "r")
@@ -169,10 +171,9 @@ def scale(X: Any, scale: str | bool = "sd") -> Matrix:
            [0.5, 0.5],
            [1. , 1. ]])
     """
-    names = column_names(X)
-    matrix = as_matrix(X, names=names)
-    refuse_bad_cells(matrix, names)
-    chain = Chain(matrix.shape[1], names)
-    scaled = chain.calibrate([DropLowVariance(), Scale(scale)], matrix)
+    matrix, header = training_table(X)
+    refuse_bad_cells(matrix, header.names, remedy="Drop that row, or fill it first: FillMissing().fit_transform(X).")
+    chain = Chain(header)
+    scaled, _ = chain.calibrate([DropLowVariance(), Scale(scale)], matrix)
     chain.steps[0].report()
     return scaled

@@ -1,18 +1,18 @@
 """Steps that work across each row, as spectra need. None has an inverse, and none takes missing cells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from .. import equations as eq
 from .._blocks import map_rows
-from .._checks import ROUNDING, check_between, check_whole, refuse_bad_cells
-from .._estimator import matched_rows
+from .._checks import ROUNDING, Data, Header, check_between, check_whole, refuse_bad_cells
+from .._matching import matched_rows
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from .moments import power_of_two
-from .step import Chain, Step
+from ..numerics.moments import LARGEST, SMALLEST, power_of_two
+from .step import Step
 
 
 class RowScaling(Step):
@@ -32,7 +32,7 @@ class RowScaling(Step):
     def _apply(self, X: Matrix) -> Matrix:
         low, high = X.min(axis=1), X.max(axis=1)
         size = np.maximum(high, -low)
-        in_range = size.min() > 1e-100 and size.max() < 1e100  # else the squares overflow or underflow
+        in_range = size.min() > SMALLEST and size.max() < LARGEST  # else the squares overflow or underflow
         Z = self._scaled(X if in_range else X / power_of_two(size)[:, None])
         Z[~(self._extent(low, high) > ROUNDING * size)] = np.nan
         return Z
@@ -105,24 +105,24 @@ class ProjectOut(Step):
     The blanks are raw spectra with no sample in them. They are not centred: their average is clutter too.
     """
 
-    blanks: Any
+    blanks: Data
     n_components: int = 1
     _fewest_rows = 1
 
-    def _blank_rows(self, names: Any, width: int) -> Matrix:
-        blanks = matched_rows(self.blanks, names, width, "ProjectOut", "`blanks`")
-        refuse_bad_cells(blanks, names, what="`blanks`", remedy="Drop that blank.")
+    def _blank_rows(self, header: Header) -> Matrix:
+        blanks = matched_rows(self.blanks, header, "ProjectOut", "`blanks`")
+        refuse_bad_cells(blanks, header.names, what="`blanks`", remedy="Drop that blank.")
         return np.asarray(blanks, dtype=float)
 
-    def _after(self, earlier: Chain) -> Step:
-        blanks = self._blank_rows(earlier.names, earlier.width)
-        for step in earlier.steps:  # clutter adds to a spectrum, so a step's own offset is no part of it
+    def _after(self, earlier: Sequence[Step], raw: Header) -> Step:
+        blanks = self._blank_rows(raw)
+        for step in earlier:  # clutter adds to a spectrum, so a step's own offset is no part of it
             blanks = step._transform(blanks) - (step._image_of_zero() if step.linear else 0)
         return replace(self, blanks=blanks)
 
     def _fit(self, X: Matrix, y: None) -> None:
         self._check_rows(X)
-        h, blanks = check_whole(self.n_components, "n_components"), self._blank_rows(self.header_.names, X.shape[1])
+        h, blanks = check_whole(self.n_components, "n_components"), self._blank_rows(self.header_)
         lam, P = beyond.svd_eigenpairs(blanks / power_of_two(np.abs(blanks).max()), M=2)
         rank = int((lam > ROUNDING**2 * max(blanks.shape) * lam[0]).sum())
         if h > rank:

@@ -10,9 +10,9 @@ import numpy as np
 
 from .._checks import Header, as_array, as_matrix, as_response, column_names, is_whole, refuse_bad_cells
 from .._names import listing
+from .._scaling import scale_type
 from ..equations.notation import Matrix
 from ..models.pca import PCA
-from ..preprocessing.scale_types import scale_type
 from .comparing import COARSEST, SIGNED, SPECTRUM, arithmetic_error, expected_like, rounding, tie_groups
 from .exercises import Exercise
 from .solutions import MISTAKES, Solution, mistaken

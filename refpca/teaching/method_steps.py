@@ -67,7 +67,7 @@ def regression(e: Example, pcr: PCR, y: Any) -> list[Step]:
     responses = axis(K, names)
     k, a, n = responses.shown, e.kept.shown, e.variables.shown
     spread = beyond.rmse(Y, pcr.y_mean_)[k]
-    b, w, coef = pcr.score_coefficients_, pcr.scaled_coef_, pcr.coef_.reshape(-1, K)
+    b, w, coef = pcr.score_coefficients_, pcr.scaled_coefficients_, pcr.coefficients_.reshape(-1, K)
 
     def per_response(title: str, label: str, values: Any, size: Any) -> Grid:
         return Grid(title, np.atleast_1d(values)[None, k], named(label), responses, size)

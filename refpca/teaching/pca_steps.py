@@ -6,12 +6,11 @@ import numpy as np
 
 from .. import equations as eq
 from .._names import component_names
+from .._scaling import column_moments, scale_type, varying
 from ..equations import beyond
 from ..equations.notation import Matrix
 from ..io.table import counted
 from ..models.pca import PCA
-from ..preprocessing.moments import moments
-from ..preprocessing.scale_types import scale_type
 from .document import Block
 from .formulas import formula_of
 from .grids import MOST_COLUMNS, MOST_ROWS, Axis, Grid, axis, named
@@ -40,8 +39,8 @@ class Example:
 
         self.columns = np.asarray(X[:, n], dtype=float)
         self.mean, self.divisor = model.mean_[n], np.where(model.preprocessor_.used, model.scale_, np.inf)[n]
-        found = moments(self.columns, allow_missing=True)
-        self.spread = np.where(found.varying(), found.sd, np.abs(found.mean))
+        found = column_moments(self.columns, allow_missing=True)
+        self.spread = np.where(varying(found), found.sd, np.abs(found.mean))
         self.size = np.hypot(found.sd, found.mean - self.mean) / self.divisor  # of the preprocessed columns
         self.shown = rows[:, n]
         self.Xc = eq.rescale(self.shown, self.mean, self.divisor)

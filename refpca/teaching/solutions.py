@@ -10,10 +10,10 @@ import numpy as np
 
 from .. import equations as eq
 from .._limits import check_side
+from .._scaling import column_moments, varying
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
-from ..preprocessing.moments import moments
 
 MAX_COVARIANCE = 4000  # variables
 
@@ -30,7 +30,7 @@ class Solution:
 
     @property
     def mean(self) -> Vector:
-        return moments(self.X).mean
+        return column_moments(self.X).mean
 
     @property
     def origin(self) -> Vector:
@@ -42,7 +42,7 @@ class Solution:
 
     @property
     def standard_deviations(self) -> Vector:
-        return moments(self.X).sd
+        return column_moments(self.X).sd
 
     @property
     def divisor(self) -> Vector:
@@ -230,6 +230,6 @@ def mistaken(right: Solution) -> Iterator[tuple[str, Solution]]:
             as_rows = _ReadAsRows(*given)
             as_rows.signs = signs
             yield "eigenvectors as rows", as_rows
-    if N > 1 and moments(right.X.T).varying().any():
+    if N > 1 and varying(column_moments(right.X.T)).any():
         model = replace(right.model).fitted_copy(right.X.T)
         yield "rows for columns", Solution(right.X.T, right.X_new, right.y, model, min(right.h, model.n_components_))

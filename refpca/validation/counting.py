@@ -11,9 +11,8 @@ from .._estimator import Progress
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
-from ..numerics import rearranged
+from ..numerics.trust import count_reaching
 from ..preprocessing import Step
-from ..solvers.components import count_reaching
 from .left_out_cells import cell_errors
 from .resampling import full_fit, refuse_unfilled_gaps, with_progress
 from .splits import FoldsOption, group_numbers, make_folds
@@ -89,9 +88,9 @@ def count_components(
 
 def _shuffled_eigenvalues(pca: PCA, X: Matrix, random_state: int, progress: Progress) -> Vector:
     """Shuffling each column on its own keeps its variance and destroys its correlations."""
-    columns, random = np.ascontiguousarray(pca.preprocessor_.apply(X).rows().T), np.random.default_rng(random_state)
+    columns, random = np.ascontiguousarray(pca.preprocessor_.apply(X).T), np.random.default_rng(random_state)
     largest = np.zeros(pca.n_components_)
     for _ in with_progress(range(SHUFFLES), progress):
         Xc = random.permuted(columns, axis=1, out=columns).T
-        largest = np.maximum(largest, np.linalg.eigvalsh(rearranged.smaller_product(Xc))[::-1][: len(largest)])
+        largest = np.maximum(largest, np.linalg.eigvalsh(beyond.smaller_product(Xc))[::-1][: len(largest)])
     return largest

@@ -1,7 +1,7 @@
 """What `bootstrap` returns. An interval is a pair (low, high); docs/validation.md says what each one covers."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar, cast
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.classifier import Classifier
 from ..models.pca import PCA
-from ..models.regression import LinearRegression, Regression
+from ..models.regression import Regression
 from .resampling import rank_note
 
 Predictor = TypeVar("Predictor", Regression, Classifier)
@@ -71,12 +71,12 @@ class RegressionEnsemble(Ensemble[Regression]):
     @property
     def coefs(self) -> Matrix:
         """Each resample's coefficients."""
-        return np.array([member.coef_ for member in self._linear_members()])
+        return np.array([member.coefficients_ for member in self._linear_members()])
 
-    def _linear_members(self) -> list[LinearRegression]:
-        if not isinstance(self.model, LinearRegression):
+    def _linear_members(self) -> list[Regression]:
+        if not self.model.has_coefficients:
             raise AttributeError(f"{type(self.model).__name__} has no coefficients. Use prediction_interval.")
-        members = cast(list[LinearRegression], self.models)
+        members = self.models
         if any(member.coef_.shape != self.model.coef_.shape for member in members):
             raise ValueError(
                 "The resamples' coefficients are on different columns. Put the filter after the row scaling."
@@ -85,6 +85,11 @@ class RegressionEnsemble(Ensemble[Regression]):
 
     @property
     def coef_(self) -> Matrix:
+        """The average model's coefficients, in scikit-learn's shape: (N,), or (K, N) for several responses."""
+        return self.coefficients_.T
+
+    @property
+    def coefficients_(self) -> Matrix:
         """The average model's coefficients."""
         return self.coefs.mean(axis=0)
 

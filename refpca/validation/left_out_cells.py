@@ -22,7 +22,7 @@ def cell_errors(pca: PCA, X: Matrix, most: int, splits: Iterable[Split]) -> Vect
     squares, cells = np.zeros(most + 1), 0
     for fold in fold_fits(pca.with_components(max(most, 1)), X, None, splits, pca.header_):
         fitted, rows = fold.model, X[fold.test]
-        Xc, observed = fitted.preprocessor_.apply(rows).rows(), ~np.isnan(rows[:, fitted.preprocessor_.chain.columns])
+        Xc, observed = fitted.preprocessor_.apply(rows), ~np.isnan(rows[:, fitted.preprocessor_.chain.columns])
         complete = observed.all(axis=1)
         found = _of_complete_rows(Xc[complete], fitted.loadings_)
         found += _of_rows_with_gaps(Xc[~complete], observed[~complete], fitted)

@@ -4,12 +4,12 @@ import numpy as np
 
 from .._blocks import slices
 from .._checks import Data, check_choice
+from .._scaling import column_moments
 from ..equations import beyond
 from ..equations.notation import Vector
 from ..models.classifier import Classifier
 from ..models.pls import PLS
-from ..models.regression import LinearRegression, Regression
-from ..preprocessing.moments import moments
+from ..models.regression import Regression
 
 RANKINGS = ("sensitivity", "vip")
 
@@ -23,9 +23,9 @@ def sensitivity(model: Regression | Classifier, X: Data) -> Vector:
     if not isinstance(model, Regression):
         raise ValueError(f"sensitivity takes a fitted regression, such as PLS(3), not a {type(model).__name__}.")
     rows = model.new_rows(X)
-    found, N = moments(rows, model.header_.names, allow_missing=model.takes_missing), rows.shape[1]
-    if isinstance(model, LinearRegression) and not model.preprocessor_.chain.last_without("linear"):
-        change = beyond.linear_sensitivity(model.coef_.reshape(N, -1), found.sd)
+    found, N = column_moments(rows, model.header_.names, allow_missing=model.takes_missing), rows.shape[1]
+    if model.has_coefficients and not model.preprocessor_.chain.last_without("linear"):
+        change = beyond.linear_sensitivity(model.coefficients_.reshape(N, -1), found.sd)
     else:
         moves = (np.eye(n.stop - n.start, N, n.start) * found.sd for n in slices(N, N))
         change = np.vstack([beyond.sensitivity(model.predict_matrix, found.mean, block) for block in moves])

@@ -31,7 +31,7 @@ def refuse_unfilled_gaps(X: Data, steps: Sequence[Step]) -> None:
 
 def fit_at_most(model: Model, h: int, X: Matrix, y: Matrix | None = None, header: Header | None = None) -> Model:
     """Fit h components, or as many as X holds. With none, a regression predicts the mean."""
-    return refit(cast(Model, model.with_components(h)), X, y, header)[0]  # type: ignore[attr-defined]
+    return refit(cast(Model, model.with_components(h)), X, y, header)[0]
 
 
 def with_progress(items: Iterable[Item], progress: Progress) -> Iterable[Item]:

@@ -17,7 +17,7 @@ from ..models.pcr import PCR
 from ..models.pls import PLS
 from ..models.refitting import fold_fits, refit
 from ..preprocessing import KeepColumns
-from ..preprocessing.step import Chain
+from ..preprocessing.chain import Chain
 from .metrics import overall_rmse
 from .ranking import RANKINGS, rank_features
 from .resampling import full_fit, refuse_unfilled_gaps, with_progress
@@ -122,8 +122,8 @@ class _Elimination(Estimator):
     _fewest_rows = 1
 
     def _fit(self, X: Matrix, y: Matrix) -> None:
-        self.chain_ = Chain(X.shape[1], self.model.header_.names)
-        Z, without_steps = self.chain_.calibrate(self.model.steps, X), replace(self.model, steps=())
+        self.chain_ = Chain(self.model.header_)
+        Z, without_steps = self.chain_.calibrate(self.model.steps, X)[0], replace(self.model, steps=())
         self.stages_: list[tuple[Vector, Selectable]] = []
         left = np.arange(Z.shape[1])
         for size in [len(left), *self.sizes[1:]]:

@@ -91,7 +91,7 @@ def _fold_count(folds: object, available: int, unit: str) -> int:
         return min(DEFAULT_FOLDS, available)
     if folds == "loo":
         return available
-    if not is_whole(folds) or (count := cast(int, folds)) < 2:
+    if not is_whole(folds) or (count := folds) < 2:
         raise ValueError(f'`folds` is {folds!r}. Give a whole number from 2, or `folds="loo"`.')
     if count > available:
         raise ValueError(f'There are more folds ({count}) than {unit} ({available}). Use fewer, or `folds="loo"`.')

@@ -47,11 +47,13 @@ KINDS = {
     "classifier-ensemble": lambda: bootstrap(Classifier(PLS(2)), X, CLASSES, n_resamples=2),
     "pca-ensemble": lambda: bootstrap(PCA(2), X, n_resamples=4),
     "selection": lambda: refpca.select_features(PLS(2, scale="sd"), X, Y[:, 0]),
+    "pls-log-fill": lambda: PLS(2, steps=[pre.Log(1), pre.FillMissing()]).fit(np.where(np.eye(30, 8), np.nan, X), Y),
     "step": lambda: pre.Scale().fit(X),
 }
 METHODS = "transform reconstruct t2 q predict predict_each predict_proba errors sample_weights prediction_interval"
 VALUES = (
-    "eigenvalues_ loadings_ explained_variance_ratio_ mean_ scale_ coef_ intercept_ vip_ condition_number_ width_ "
+    "eigenvalues_ loadings_ explained_variance_ratio_ mean_ scale_ coef_ coefficients_ intercept_ vip_ "
+    "condition_number_ width_ "
     "t2_limit_ t2_calibration_limit_ q_limit_ q_calibration_limit_ "
     "non_euclidean_ coordinates_ feature_names_in_ classes_ oob_rmse "
     "oob_error eigenvalues loadings columns rmse"

@@ -10,12 +10,12 @@ from numpy.testing import assert_allclose
 
 from refpca import PCA, load, save
 from refpca.io.saved import FORMAT_VERSION, _checksum
-from refpca.io.saved_state import CLASSES
+from refpca.io.saved_schema import CLASSES
 from tests.common import peak_bytes
 from tests.io.saved_kinds import FOLDER, KINDS, X, outputs
 
 KEPT = sorted(FOLDER.glob("*/*.npz"))
-GOOD = FOLDER / "format-1" / "pca.npz"
+GOOD = FOLDER / f"format-{FORMAT_VERSION}" / "pca.npz"
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -29,15 +29,20 @@ def test_a_loaded_model_gives_identical_output(kind, tmp_path):
 
 
 @pytest.mark.parametrize("path", KEPT, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_files_of_every_format_still_open(path):
+def test_files_of_every_format_still_open(path, tmp_path):
     model = load(path)
     got = outputs(model)
+    if path.parent.name == "format-1" and "coef_" in got:  # the changelog's upgrade step
+        got["coef_"] = got["coefficients_"]
     for name, want in json.loads(path.with_suffix(".json").read_text()).items():
         if np.asarray(want).dtype.kind == "f":
             assert_allclose(got[name], want, rtol=1e-9, atol=1e-12)
         else:
             assert got[name] == want
-    assert vars(model).keys() == vars(KINDS[path.stem]()).keys()
+    assert vars(model).keys() >= vars(KINDS[path.stem]()).keys()
+    repr(model)
+    save(model, tmp_path / "again.npz")
+    assert json.dumps(outputs(load(tmp_path / "again.npz"))) == json.dumps(outputs(model))
 
 
 def test_a_file_is_kept_for_every_class():
@@ -56,6 +61,15 @@ def with_tree(tree):
     return lambda path: rewritten(path, refpca=np.frombuffer(json.dumps(tree).encode(), np.uint8))
 
 
+def with_fields(change):
+    def write(path):
+        tree = json.loads(np.load(GOOD)["refpca"].tobytes())
+        change(tree["fields"])
+        with_tree(tree)(path)
+
+    return write
+
+
 def with_enormous_array(path):
     rewritten(path)
     header = io.BytesIO()
@@ -72,9 +86,11 @@ def with_enormous_array(path):
         (lambda path: path.write_text("a,b\n1,2\n"), "not an .npz"),
         (lambda path: np.savez(path, X=np.eye(2)), "not a refpca model"),
         (lambda path: rewritten(path, format_version=np.array(FORMAT_VERSION + 1)), "newer.*upgrade"),
-        (lambda path: rewritten(path, False, **{"model.loadings_": np.eye(2)}), "edited"),
+        (lambda path: rewritten(path, False, **{"model.loadings": np.eye(2)}), "edited"),
         (lambda path: rewritten(path, False, extra=np.array([print], dtype=object)), "Object arrays cannot be loaded"),
         (with_tree({"class": "Popen", "state": {}}), "does not build"),
+        (with_fields(lambda fields: fields.pop("loadings")), "PCA lacks the field 'loadings'"),
+        (with_fields(lambda fields: fields.update(axes=1)), "PCA has the unknown field 'axes'"),
         (with_tree([1, 2]), "not a refpca model"),
         (with_enormous_array, "claims an array"),
     ],
@@ -107,8 +123,8 @@ def test_a_failed_save_leaves_the_earlier_file(tmp_path):
 
     path, annotated = tmp_path / "model.npz", PCA(1).fit(X)
     save(annotated, path)
-    before, annotated.extra = path.read_bytes(), print
-    for model, cause in [(PCA(), "not fitted"), (Mine().fit(X), "not a Mine"), (annotated, "model.extra")]:
+    before, annotated.solver = path.read_bytes(), print
+    for model, cause in [(PCA(), "not fitted"), (Mine().fit(X), "not a Mine"), (annotated, "model.settings.solver")]:
         with pytest.raises(ValueError, match=cause):
             save(model, path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]

@@ -217,7 +217,7 @@ def test_every_solver_runs_the_equations(solver):
         PCA(2, solver=solver).fit(correlated(20, 4))
     finally:
         sys.setprofile(None)
-    own = {"gram": "gram_loadings", "svd": "svd_eigenpairs", "nipals": "power_step"}.get(solver, "eigenpairs")
+    own = {"gram": "gram_loadings", "svd": "svd_eigenpairs", "nipals": "nipals_step"}.get(solver, "eigenpairs")
     assert {"column_means", "center", "conventional_signs", own} <= called
 
 

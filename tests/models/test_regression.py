@@ -10,9 +10,9 @@ from sklearn.cross_decomposition import PLSRegression
 
 from refpca import PCR, PLS, KernelPLS, LeastSquares, Network, datasets, validation
 from refpca import equations as eq
+from refpca.equations.beyond import pls_components as textbook
 from refpca.preprocessing import SNV, DropOutlierColumns, KeepColumns, ProjectOut, SavitzkyGolay, Scale
 from tests.common import SOLVERS, correlated, peak_bytes, reference, regression_data
-from tests.equations.test_pls import textbook
 
 
 @pytest.mark.parametrize("model", [LeastSquares(), PCR(), PLS(6), LeastSquares(scale="sd")], ids=repr)
@@ -91,7 +91,7 @@ def test_pls_of_several_responses_equals_the_textbook():
     X, Y = correlated(30, 6), correlated(30, 3, seed=1)
     W, T, P, Q = textbook(X - X.mean(axis=0), Y - Y.mean(axis=0), 4)
     pls = PLS(4).fit(X, Y)
-    assert_allclose(pls.coef_, W @ np.linalg.solve(P.T @ W, Q.T))
+    assert_allclose(pls.coefficients_, W @ np.linalg.solve(P.T @ W, Q.T))
     assert_allclose(pls.vip_, eq.vip(W, (Q**2).sum(axis=0) * (T**2).sum(axis=0)))
     assert_allclose(KernelPLS(4, kernel="linear").fit(X, Y).predict(2 * X), pls.predict(2 * X))
 
@@ -119,7 +119,7 @@ def test_coefficients_are_in_the_original_units(kind, scale, with_steps):
     for response in (y, y[:, None], np.column_stack([y, y**2])):
         model = kind(scale=scale, steps=steps * with_steps).fit(X, response)
         assert model.predict(X).shape == response.shape
-        assert_allclose(X @ model.coef_ + model.intercept_, model.predict(X))
+        assert_allclose(X @ model.coefficients_ + model.intercept_, model.predict(X))
 
 
 def test_after_a_nonlinear_step_the_coefficients_say_what_they_multiply():

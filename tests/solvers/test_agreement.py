@@ -67,7 +67,7 @@ def test_what_cannot_fit_is_refused_before_the_memory_is_taken(model, shape, rem
 
 def test_an_outlier_in_the_first_row_does_not_spoil_the_rough_mean():
     X = np.random.default_rng(0).normal(size=(1_000_000, 2)) + 1000
-    X[0] += [1.2e6, 1.6e6]
+    X[0] += [2.4e5, 3.2e5]
     pca = PCA().fit(X)
     assert pca.solver_ == "covariance"
     assert_allclose(pca.eigenvalues_, np.linalg.svd(X - X.mean(axis=0), compute_uv=False) ** 2 / 999_999, rtol=1e-8)

@@ -11,7 +11,7 @@ from .control_limits import (
     power_sums,
 )
 from .distances import gram_from_distances, q_contributions, q_statistic, t_squared, t_squared_contributions
-from .eigen import conventional_signs, gram_loadings, gram_matrix, svd_eigenpairs, variance_along
+from .eigen import conventional_signs, gram_loadings, gram_matrix, smaller_product, svd_eigenpairs, variance_along
 from .ellipses import ellipse
 from .errors import (
     broken_stick,
@@ -26,19 +26,35 @@ from .errors import (
 from .filling import settled_gaps, shrunk_reconstruction, signal_shares
 from .importance import explained_sums_of_squares, linear_sensitivity, sensitivity, vip
 from .kernels import center_kernel, gaussian_kernel, kernel_pls_weight, linear_kernel, polynomial_kernel
+from .meaning import correlations, squared_cosines
 from .missing_cells import (
     nipals_step_with_missing,
+    nipals_with_missing,
     observed_scores,
     observed_slopes,
     observed_standard_deviations,
     observed_sums_of_squares,
 )
-from .pls import pls_loading, pls_weight, response_mix, undeflated_weights, weight_from_products
-from .scaling import standard_normal_variate, unit_length, unscale
+from .pls import (
+    pls_components,
+    pls_loading,
+    pls_variances,
+    pls_weight,
+    response_mix,
+    undeflated_weights,
+    weight_from_products,
+)
+from .scaling import pareto_divisor, standard_normal_variate, unit_length, unscale
 from .smoothing import moving_filter, savitzky_golay_weights, transposed_filter
 from .whitening import pca_whiten, unwhiten, zca_whiten
 
 __all__ = [
+    "correlations",
+    "squared_cosines",
+    "nipals_with_missing",
+    "pls_components",
+    "pls_variances",
+    "pareto_divisor",
     "broken_stick",
     "calibration_t2_limit",
     "center_kernel",
@@ -85,6 +101,7 @@ __all__ = [
     "settled_gaps",
     "shrunk_reconstruction",
     "signal_shares",
+    "smaller_product",
     "standard_normal_variate",
     "stored_numbers",
     "svd_eigenpairs",

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..covariance import covariance_matrix
 from ..notation import Matrix, Vector
 
 
@@ -64,3 +65,14 @@ def svd_eigenpairs(A: Matrix, M: int) -> tuple[Vector, Matrix]:
     P = np.linalg.svd(A.T, full_matrices=False)[0]
     sigma = np.linalg.norm(A @ P, axis=0)  # more digits than LAPACK's own, when columns differ greatly in size
     return sigma**2 / (M - 1), P
+
+
+def smaller_product(Xc: Matrix) -> Matrix:
+    r"""The covariance or the Gram matrix, whichever is smaller, for when only the eigenvalues are wanted.
+
+    $$C \text{ if } M \ge N, \text{ otherwise } G$$
+
+    Source: not in the documents.
+    """
+    M, N = Xc.shape
+    return covariance_matrix(Xc) if M >= N else gram_matrix(Xc)

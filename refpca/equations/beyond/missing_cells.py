@@ -1,8 +1,16 @@
 """NIPALS when some cells are missing: every sum leaves them out."""
 
+from collections.abc import Iterable, Iterator
+from itertools import count
+
 import numpy as np
 
+from ..nipals import Iteration, deflate, nipals_step, score_variance
 from ..notation import Matrix, Vector
+from ..projection import project
+
+TOLERANCE = 1e-11  # looser than for complete data, since missing cells slow the convergence
+WARM_UP = 30  # iterations
 
 
 def observed_slopes(E: Matrix, observed: Matrix, p: Vector) -> Vector:
@@ -27,6 +35,29 @@ def nipals_step_with_missing(E: Matrix, observed: Matrix, t: Vector) -> tuple[Ve
     p = observed_slopes(E.T, observed.T, t)
     p = p / np.linalg.norm(p)
     return observed_slopes(E, observed, p), p
+
+
+def nipals_with_missing(E: Matrix, observed: Matrix, starts: Iterable[Vector]) -> Iterator[Iteration]:
+    r"""`nipals_iterations` with the missing cells left out of every sum. E and `observed` are 0 at the missing cells.
+
+    Missing cells make false optima. So each component starts from that of E as it stands, which is near the true one.
+
+    $$e_{mn} \leftarrow e_{mn} - t_m p_n \text{ in the observed cells}$$
+
+    Source: not in the documents.
+    """
+    for component, p in enumerate(starts, start=1):
+        t = project(E, p)
+        for _ in range(WARM_UP):
+            t, p = nipals_step(E, t)
+        for iteration in count(1):
+            last_p = p
+            t, p = nipals_step_with_missing(E, observed, t)
+            change = float(np.linalg.norm(p - last_p))
+            yield Iteration(component, iteration, t, p, score_variance(t), change, change < TOLERANCE)
+            if change < TOLERANCE:
+                break
+        E = deflate(E, t, p) * observed
 
 
 def observed_scores(Xc: Matrix, observed: Matrix, P: Matrix) -> Matrix:

@@ -3,7 +3,31 @@
 import numpy as np
 
 from ..eigen import eigenpairs
+from ..nipals import deflate
 from ..notation import Matrix, Vector
+from ..projection import project
+
+
+def pls_components(Xc: Matrix, Yc: Matrix, h: int) -> tuple[Matrix, Matrix, Matrix, Matrix]:
+    r"""The whole algorithm: the weights W, scores T, and loadings P and Q of h components, one component a column.
+
+    $$t = E w, \qquad E \leftarrow E - t p^\top, \qquad F \leftarrow F - t q^\top$$
+
+    Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
+
+    >>> W, T, P, Q = pls_components(np.array([[-3.0, -4.0], [3.0, 4.0]]), np.array([[-1.0], [1.0]]), h=1)
+    >>> T.T, Q
+    (array([[-5.,  5.]]), array([[0.2]]))
+    """
+    E, F, components = Xc, Yc, []
+    for _ in range(h):
+        w = pls_weight(E, F)
+        t = project(E, w)
+        p, q = pls_loading(E, t), pls_loading(F, t)
+        E, F = deflate(E, t, p), deflate(F, t, q)
+        components.append((w, t, p, q))
+    W, T, P, Q = (np.column_stack(vectors) for vectors in zip(*components))
+    return W, T, P, Q
 
 
 def response_mix(covariances: Matrix) -> Vector:
@@ -58,3 +82,14 @@ def undeflated_weights(W: Matrix, P: Matrix) -> Matrix:
     Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
     """
     return W @ np.linalg.inv(np.triu(P.T @ W))
+
+
+def pls_variances(T: Matrix, P: Matrix) -> Vector:
+    r"""The variance of the data that each component takes away when it is deflated: -> (h,).
+
+    $$\frac{\|t_a\|^2 \|p_a\|^2}{M - 1}$$
+
+    Source: not in the documents.
+    """
+    M = len(T)
+    return (T**2).sum(axis=0) * (P**2).sum(axis=0) / (M - 1)

@@ -37,3 +37,16 @@ def unit_length(X: Matrix) -> Matrix:
     array([[0.6, 0.8]])
     """
     return X / np.linalg.norm(X, axis=1, keepdims=True)
+
+
+def pareto_divisor(s: Vector) -> Vector:
+    r"""Pareto scaling, which lies between none and autoscaling: a column's variance becomes its standard deviation.
+
+    $$\sqrt{s_n}$$
+
+    Source: not in the documents.
+
+    >>> pareto_divisor(np.array([4.0, 100.0]))
+    array([ 2., 10.])
+    """
+    return np.sqrt(s)

@@ -1,0 +1,31 @@
+"""What a component means: how it follows the variables, and how well it describes each sample."""
+
+from ..notation import Matrix
+from ..scaling import autoscale
+
+
+def correlations(Z: Matrix, T: Matrix) -> Matrix:
+    r"""The correlation of each variable, a column of Z, with each score: -> (N, h).
+
+    $$r_{na} = \frac{\mathrm{cov}(z_n, t_a)}{s(z_n)\, s(t_a)}$$
+
+    Source: not in the documents.
+
+    >>> correlations(np.array([[1.0], [2.0], [3.0]]), T=np.array([[2.0], [0.0], [-2.0]]))
+    array([[-1.]])
+    """
+    M = len(T)
+    return autoscale(Z).T @ autoscale(T) / (M - 1)
+
+
+def squared_cosines(Xc: Matrix, T: Matrix) -> Matrix:
+    r"""Each component's share of a row's squared distance from the centre, for scores along unit directions: (M, h).
+
+    $$\cos^2_{ma} = \frac{t_{ma}^2}{\|x_{c,m}\|^2}$$
+
+    Source: not in the documents.
+
+    >>> squared_cosines(np.array([[3.0, 4.0]]), T=np.array([[4.0, 3.0]]))
+    array([[0.64, 0.36]])
+    """
+    return T**2 / (Xc**2).sum(axis=1, keepdims=True)

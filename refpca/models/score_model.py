@@ -1,0 +1,181 @@
+"""What every model with scores offers: the interface that plots, validation, teaching and the commands rely on."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
+
+from .. import equations as eq
+from .._blocks import map_rows
+from .._checks import (
+    Data,
+    as_array,
+    as_matrix,
+    column_names,
+    has_missing,
+    refuse_bad_cells,
+    refuse_empty_rows,
+    refuse_reordered_rows,
+)
+from .._estimator import Transformer
+from .._names import component_names
+from ..equations import beyond
+from ..equations.notation import Matrix, Vector
+from ..numerics.correlations import correlations_over_observed_cells
+from ..numerics.missing_cells import nearest_point_fill, scores_with_missing_cells
+from ..preprocessing.step import Step
+from .preprocessor import Preprocessor
+
+
+class ScoreModel(Transformer):
+    """A model that preprocesses X to Xc, and describes that by a few scores T and loadings P: Xc ≈ TPᵀ."""
+
+    component_prefix: ClassVar[str] = "PC"
+
+    preprocessor_: Preprocessor
+    loadings_: Matrix  # (N, h)
+    score_weights_: Matrix  # (N, h): T = Xc R. For a PCA, R is the loadings.
+    score_variances_: Vector  # of the training scores. For a PCA, these are the eigenvalues.
+    explained_variance_ratio_: Vector  # each component's share of the total variance
+    total_variance_: float  # of Xc
+    n_samples_: int
+    n_missing_: int = 0  # cells of Xc that the fit skipped
+
+    def scores(self, X: Data) -> Matrix:
+        """The scores of each row, never whitened: (M, h)."""
+        return self._scores(self.new_rows(X))
+
+    def correlations(self, X: Data, Z: Data | None = None) -> Matrix:
+        """The correlation of each preprocessed variable with each score, over the rows of X: (N, h).
+
+        With Z, the same for other ("supplementary") variables of the same rows. Missing cells are left out, and a
+        constant variable has correlation 0.
+        """
+        rows = self.new_rows(X)
+        T = self._scores(rows)
+        if Z is None:
+            return correlations_over_observed_cells(self.preprocessor_.chain.apply(rows), T)
+        refuse_reordered_rows(X, Z, "Z")
+        array, names = as_array(Z, "Z"), column_names(Z) if hasattr(Z, "columns") else None
+        others = as_matrix(array[:, None] if array.ndim == 1 else array, "Z", names)
+        if len(others) != len(rows):
+            raise ValueError(f"X has {len(rows)} rows but Z has {len(others)}. Give variables of the same rows.")
+        refuse_bad_cells(others, names, what="Z", allow_missing=True)
+        return correlations_over_observed_cells(others, T)
+
+    def cos2(self, X: Data) -> Matrix:
+        """Each component's share of each row's squared distance from the centre: (M, h). A row at the centre has 0."""
+        lengths = np.linalg.norm(self.loadings_, axis=0)
+        with np.errstate(invalid="ignore"):
+            return np.nan_to_num(self._by_row(X, lambda Xc, T, E: beyond.squared_cosines(Xc, T * lengths)))
+
+    def residuals(self, X: Data) -> Matrix:
+        """What the components leave of each row, in preprocessed units. It is 0 in a cell that the model skips."""
+        return self._by_row(X, lambda Xc, T, E: E)
+
+    def t2(self, X: Data) -> Vector:
+        """Hotelling's T² of each row: how far it lies from the centre, within the model."""
+        rows = self.new_rows(X)
+        if self.n_missing_ or self._has_gaps(rows):
+            return self._by_row(rows, lambda Xc, T, E: beyond.t_squared(T, self.score_variances_))
+        return beyond.t_squared(self._scores(rows), self.score_variances_)
+
+    def q(self, X: Data) -> Vector:
+        """Q of each row: its squared distance from the model, in preprocessed units, over its observed cells."""
+        return self._by_row(X, lambda Xc, T, E: beyond.q_statistic(E))
+
+    def t2_contributions(self, X: Data) -> Matrix:
+        """Each variable's part of each row's T²."""
+        self.require_fit()
+        R = self._nearest_point_weights()
+        return self._by_row(X, lambda Xc, T, E: beyond.t_squared_contributions(Xc, T, self.score_variances_, R))
+
+    def q_contributions(self, X: Data) -> Matrix:
+        """Each variable's part of each row's Q."""
+        return self._by_row(X, lambda Xc, T, E: beyond.q_contributions(E))
+
+    @property
+    def n_components_(self) -> int:
+        """How many components were kept."""
+        return self.loadings_.shape[1]
+
+    @property
+    def component_names_(self) -> list[str]:
+        """PC1, PC2, ... or, for the latent variables of PLS, LV1, LV2, ..."""
+        return component_names(self.n_components_, self.component_prefix)
+
+    @property
+    def steps_(self) -> list[Step]:
+        """The fitted copies of `steps`."""
+        return self.preprocessor_.chain.steps
+
+    @property
+    def variable_names_(self) -> list[str]:
+        """Names for the columns that the steps leave."""
+        return self.preprocessor_.chain.labels
+
+    @property
+    def mean_(self) -> Vector:
+        """What is subtracted from each row after the steps: the mean, or with `center=False` the scale's origin."""
+        return self.preprocessor_.scaling.origin
+
+    @property
+    def scale_(self) -> Vector:
+        """What each column is then divided by."""
+        return self.preprocessor_.scaling.divisor
+
+    def _take_components_of(self, other: "ScoreModel") -> None:
+        """For a model that is built on another, as PCR is on a PCA."""
+        self.preprocessor_, self.loadings_ = other.preprocessor_, other.loadings_
+        self.score_weights_, self.score_variances_ = other.score_weights_, other.score_variances_
+        self.explained_variance_ratio_, self.total_variance_ = other.explained_variance_ratio_, other.total_variance_
+        self.n_samples_, self.n_missing_ = other.n_samples_, other.n_missing_
+
+    def _transform(self, X: Matrix) -> Matrix:
+        return self._scores(X)
+
+    def _names_out(self, names: list[str]) -> list[str]:
+        return self.component_names_
+
+    def _scores(self, X: Matrix) -> Matrix:
+        if self._has_gaps(X):
+            return scores_with_missing_cells(self.preprocessor_.apply(X), self.loadings_)
+        return self.preprocessor_.project(X, self.score_weights_)
+
+    def _has_gaps(self, X: Matrix) -> bool:
+        """Whether X has missing cells that reach the model, which skips them."""
+        if not self.preprocessor_.skips_missing or not has_missing(X):
+            return False
+        refuse_bad_cells(X, self.header_.names, allow_missing=True)
+        refuse_empty_rows(~np.isnan(X[:, self.preprocessor_.chain.columns]))
+        return True
+
+    def _by_row(self, X: Data, statistic: Callable[[Matrix, Matrix, Matrix], Matrix]) -> Matrix:
+        """statistic(Xc, T, E), a block of rows at a time.
+
+        Where cells are missing, T is for the model's nearest point to the row. NIPALS' scores, found one at a time,
+        miss that point, and Q would raise false alarms.
+        """
+        rows, preprocessor = self.new_rows(X), self.preprocessor_
+        has_gaps, Z = self._has_gaps(rows), preprocessor.chain.apply(rows)
+        if not has_gaps and not np.isfinite([Z.min(), Z.max()]).all():
+            refuse_bad_cells(rows, self.header_.names)
+        scores_of = self._scorer()
+
+        def of_block(block: Matrix) -> Matrix:
+            Xc = preprocessor.scaling.apply(block)
+            if has_gaps:
+                Xc = nearest_point_fill(Xc, self.loadings_)
+            T = scores_of(Xc)
+            return statistic(Xc, T, eq.residuals(Xc, T, self.loadings_))
+
+        return map_rows(of_block, Z)
+
+    def _scorer(self) -> Callable[[Matrix], Matrix]:
+        """The function from complete rows of Xc to their scores."""
+        R = self._nearest_point_weights()
+        return lambda Xc: eq.project(Xc, R)
+
+    def _nearest_point_weights(self) -> Matrix:
+        """Loadings that were fitted with missing cells are not quite orthogonal, so they need a regression."""
+        return np.linalg.pinv(self.loadings_).T if self.n_missing_ else self.score_weights_

@@ -1,0 +1,60 @@
+"""Fitting and applying NIPALS when cells are missing. Here a missing cell of Xc is NaN."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .. import equations as eq
+from .._checks import Wanted, refuse_empty_rows
+from ..equations import beyond
+from ..equations.nipals import Iteration
+from ..equations.notation import Matrix, Vector
+from .nipals import refusing_to_stall, starting_loadings
+from .trust import Precision
+
+_REMEDY = 'use `steps=[FillMissing()]` with `solver="auto"`'
+
+
+def iterations_with_missing_cells(Xc: Matrix, most: int) -> Iterator[Iteration]:
+    """Every iteration of up to `most` components."""
+    refuse_empty_rows(observed := ~np.isnan(Xc))
+    starts = starting_loadings(Xc.shape[1], most)
+    return refusing_to_stall(beyond.nipals_with_missing(np.nan_to_num(Xc), observed.astype(float), starts), _REMEDY)
+
+
+def components_with_missing_cells(Xc: Matrix, wanted: Wanted, precision: Precision) -> tuple[Vector, Matrix, Vector]:
+    """Eigenvalues, loadings, and shares of the observed cells' sum of squares.
+
+    The components stay in the order found, since each is fitted to what the earlier ones left.
+    """
+    observed, E = ~np.isnan(Xc), np.nan_to_num(Xc)
+    total, rounding = np.vdot(E, E), len(E) * precision.crowding * (precision.rounding @ precision.rounding)
+    found, shares = [], np.empty(0)
+    for state in iterations_with_missing_cells(Xc, precision.max_rank):
+        if state.converged:
+            found.append(state)
+            explained = beyond.observed_sums_of_squares(state.t[:, None], observed, state.p[:, None])
+            shares = np.append(shares, eq.variance_shares(explained, total))
+            E = eq.deflate(E, state.t, state.p) * observed
+            if len(found) >= precision.how_many(shares * precision.total_variance, wanted) or np.vdot(E, E) <= rounding:
+                break
+    return np.array([state.eigenvalue for state in found]), np.transpose([state.p for state in found]), shares
+
+
+def scores_with_missing_cells(Xc: Matrix, P: Matrix) -> Matrix:
+    """Scores as the fit finds them: regress on each loading over the observed cells, then deflate."""
+    observed = (~np.isnan(Xc)).astype(float)
+    E, T = np.nan_to_num(Xc), np.empty((len(Xc), P.shape[1]))
+    for a, p in enumerate(P.T):
+        T[:, a] = beyond.observed_slopes(E, observed, p)
+        E = eq.deflate(E, T[:, a], p) * observed
+    return T
+
+
+def nearest_point_fill(Xc: Matrix, P: Matrix) -> Matrix:
+    """Xc with each missing cell taken from the point of the model that is nearest to the row's observed cells."""
+    gaps = np.isnan(Xc)
+    if not gaps.any():
+        return Xc
+    T = beyond.observed_scores(np.nan_to_num(Xc), ~gaps, P)
+    return np.where(gaps, eq.reconstruct(T, P, 0.0), Xc)

@@ -1,0 +1,109 @@
+"""The solvers, which find the eigenpairs of the covariance matrix of Xc, and the order in which a fit tries them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import equations as eq
+from .._blocks import BLOCK_CELLS
+from .._checks import Wanted, check_choice
+from .._limits import MAX_DECOMPOSED, check_side
+from ..equations import beyond
+from ..equations.notation import Matrix
+from . import lanczos
+from .centred import Centred
+from .nipals import by_nipals
+from .svd import by_svd
+from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision, squaring_error
+
+Solve = Callable[[Matrix | Centred, Wanted, Precision], Eigenpairs]
+FEW_COLUMNS = 32  # up to here the covariance matrix costs next to nothing, however few the rows are
+
+
+def by_covariance(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
+    """The documents' method: the eigenvectors of the covariance matrix."""
+    C = Xc.covariance if isinstance(Xc, Centred) else eq.covariance_matrix(Xc)
+    lam, P = eq.eigenpairs(C)
+    h = precision.how_many(lam, wanted)
+    lam, P = lam[:h], P[:, :h].copy()
+    return Eigenpairs(lam, P, squaring_error(lam, P, precision, Xc.offset if isinstance(Xc, Centred) else None))
+
+
+def by_gram(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
+    """The eigenvectors of the Gram matrix, which is the smaller one for wide data, turned into loadings."""
+    G = Xc.gram if isinstance(Xc, Centred) else beyond.gram_matrix(Xc)
+    lam, U = eq.eigenpairs(G)
+    h = precision.how_many(lam, wanted)
+    if h > len(lam) or lam[h - 1] < DECOMPOSING_ERROR / ACCURACY * lam[0]:  # its loading would be rounding error
+        return Eigenpairs.none(Xc.shape[1])
+    lam, U = lam[:h], np.ascontiguousarray(U[:, :h])
+    P = Xc.gram_loadings(U, lam) if isinstance(Xc, Centred) else beyond.gram_loadings(Xc, U, lam)
+    return Eigenpairs(lam, P, squaring_error(lam, P, precision, Xc.offset if isinstance(Xc, Centred) else None))
+
+
+class Solver(NamedTuple):
+    name: str
+    solve: Solve
+    needs_covariance: bool = False  # then the pass that finds the means of large data forms that matrix too
+
+
+SOLVERS = {
+    "covariance": Solver("covariance", by_covariance, needs_covariance=True),
+    "gram": Solver("gram", by_gram),
+    "svd": Solver("svd", by_svd),
+    "lanczos": Solver("lanczos", lanczos.by_lanczos),
+    "nipals": Solver("nipals", by_nipals),
+}
+
+
+def solvers_for(shape: tuple[int, ...], name: str, wanted: Wanted) -> list[Solver]:
+    """The solvers to try, in order. The SVD is the slowest and the most exact, so it comes last."""
+    M, N = shape
+    direct = SOLVERS["covariance" if max(M, FEW_COLUMNS) >= N else "gram"]
+    if name == "auto" and M * N <= BLOCK_CELLS:
+        return [direct, SOLVERS["svd"]]
+    check_choice(name, "solver", ("auto", *SOLVERS))
+    solvers = _lanczos_if_faster(M, N, wanted) if name == "auto" else []
+    if name == "lanczos":
+        solvers = [_lanczos(M, N, wanted, lanczos.FULL_EFFORT)]
+    if name in ("covariance", "gram"):
+        direct = SOLVERS[name]
+    side = N if direct.name == "covariance" else M
+    if solvers and side > MAX_DECOMPOSED and lanczos.can_hold(wanted):
+        return [*solvers, Solver("svd", _too_large)]
+    remedy = 'Use `solver="auto"`, and for data that is large both ways a small `n_components`.'
+    check_side(side, MAX_DECOMPOSED, "The matrix that the solver decomposes", remedy)
+    if name in ("svd", "nipals"):
+        return [SOLVERS[each] for each in dict.fromkeys([name, "svd"])]
+    return [*solvers, direct, Solver(direct.name, partial(_again_centred_first, direct.solve)), SOLVERS["svd"]]
+
+
+def _lanczos_if_faster(M: int, N: int, wanted: Wanted) -> list[Solver]:
+    """The two bounds on n are where the timings of benchmarks/solvers.py cross."""
+    n, h = min(M, N), wanted if isinstance(wanted, int) else 0
+    if (h and n >= 700 + 25 * h) or (wanted and n > MAX_DECOMPOSED):
+        return [_lanczos(M, N, wanted, lanczos.FULL_EFFORT)]
+    if h and n >= 140 + 18 * h:  # Lanczos wins here only if the eigenvalues fall, so it gets a short try
+        return [_lanczos(M, N, wanted, lanczos.SHORT_EFFORT)]
+    return []
+
+
+def _lanczos(M: int, N: int, wanted: Wanted, effort: float) -> Solver:
+    needs_covariance = M >= N and lanczos.forms_at_once(N, lanczos.first_guess(wanted, N))
+    return Solver("lanczos", partial(lanczos.by_lanczos, effort=effort), needs_covariance)
+
+
+def _again_centred_first(solve: Solve, Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
+    """A second try, if the first took its cross-products about zero and that may have cost too many digits."""
+    if isinstance(Xc, Centred) and Xc.about_zero:
+        return solve(Xc.centred_first, wanted, precision)
+    return Eigenpairs.none(Xc.shape[1])
+
+
+def _too_large(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
+    raise ValueError(
+        "Lanczos could not tell these components apart, from each other or from rounding error, and the whole matrix "
+        f"is past the limit of {MAX_DECOMPOSED:,} a side. Ask for fewer with `n_components`."
+    )

@@ -1,1 +1,0 @@
-"""Routes from preprocessed data to components. Each chooses which equations to call, and on what."""
