@@ -102,7 +102,10 @@ def test_missing_cells_are_filled(run):
     run("fit example:fluorescence --solver nipals --components 3")
     run("reconstruct results/model.npz example:fluorescence --fill")
     data, filled = datasets.fluorescence(), read_table("cleaned/reconstructed.csv")
-    assert (filled.values.tolist(), filled.row_names) == (load("results/model.npz").fill(data).tolist(), data.row_names)
+    assert (filled.values.tolist(), filled.row_names) == (
+        load("results/model.npz").fill(data).values.tolist(),
+        data.row_names,
+    )
 
 
 def test_distances(run):

@@ -17,7 +17,7 @@ WITH_A_GAP = np.where(np.eye(8, 6), np.nan, X)
 
 
 def every_kind():
-    document = explain(TABLE, X[:, 0], n_components=2, scale="sd") + explain(TABLE, layout="slides", n_components=2)
+    document = explain(TABLE, X[:, 0] + 1, n_components=2, scale="sd") + explain(TABLE, layout="slides", n_components=2)
     for scale in ("range", "matrix", "tsne"):
         document += explain(X, scale=scale, n_components=1)
     for data in (X, WITH_A_GAP):
