@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tutorials._course import lessons, read, run
+from tutorials._course import WIDTH, lessons, read, run
 from tutorials._gallery import gallery
 from tutorials._notebooks import write_notebooks
 
@@ -80,7 +80,7 @@ def test_a_lesson_runs_with_its_snippets_and_checks_its_numbers(lesson, tmp_path
     monkeypatch.chdir(tmp_path)
     outputs = run(with_snippets(lesson), tmp_path)
     assert unchecked_numbers(lesson, outputs) == []
-    assert [line for output in outputs for line in output.text.splitlines() if len(line) > 80] == []
+    assert [line for output in outputs for line in output.text.splitlines() if len(line) > WIDTH] == []
     assert sorted(file.name for file in tmp_path.iterdir()) == sorted(lesson.figures())
     for file in tmp_path.glob("*.png"):
         with Image.open(file) as image:

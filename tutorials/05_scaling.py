@@ -17,15 +17,15 @@ from refpca import equations as eq
 
 X = np.array([[17.0, 70], [19, 70], [21, 100], [21, 130], [22, 130]])  # centimetres, grams
 in_units = {"grams": X, "kilograms": X / [1, 1000]}
-for unit, fish in in_units.items():
-    pca = PCA(1).fit(fish)
+fits = {unit: PCA(1).fit(fish) for unit, fish in in_units.items()}
+for unit, pca in fits.items():
     print(f"{unit:9}  PC1 = {pca.loadings_[:, 0].round(2)}, share {pca.explained_variance_ratio_[0]:.2%}")
 
 # %%
 # Figure: The same fish in two units. In each panel, one unit has the same length on both axes, as PCA sees it.
 axes = plots.panels("two_units", 1, 2, size=(10, 4.2))
 for ax, (unit, fish) in zip(axes, in_units.items()):
-    pca = PCA(1).fit(fish)
+    pca = fits[unit]
     ax.axline(pca.mean_, pca.mean_ + pca.loadings_[:, 0], color=plots.COLORS[3], label="PC1")
     ax.plot(*fish.T, "o", markersize=8, label="fish")
     ax.set(title=f"Mass in {unit}", xlabel="Length (centimetres)", ylabel=f"Mass ({unit})")
@@ -35,7 +35,8 @@ plt.show()
 
 # %% [markdown]
 # They do not. In grams, PC1 is almost exactly the mass. In kilograms, it is almost exactly the length. Both people see
-# a share of nearly 100%, and both might think that they have found something.
+# a share of nearly 100%, and both might think that they have found something. (That is why refpca prints a warning when
+# one column holds nearly all the variance.)
 #
 # PCA looks for the direction with the most variance, and a variance depends on the unit. A variable with a much larger
 # *spread* than the others takes PC1 for itself. Note that it is the spread that counts, and not the size of the values.

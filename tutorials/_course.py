@@ -16,6 +16,7 @@ With `# Animation:` instead, the cell's `animation` is saved as a GIF. Its SVG a
 import io
 import logging
 import re
+import textwrap
 import warnings
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -31,6 +32,7 @@ WEEKS = {
 }
 # For each format, the metadata to leave out so that every run writes the same bytes.
 UNDATED = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+WIDTH = 80  # of printed output, in characters
 CELL_KINDS = {"# %% [markdown]": "markdown", "# %%": "code", '# %% tags=["check"]': "check"}
 CAPTION = re.compile(r"^# (Figure|Animation): (.+?)(?: \| (.+))?\n", re.MULTILINE)
 
@@ -139,9 +141,17 @@ def run(lesson: Lesson, out: Path, formats: tuple[str, ...] = ("png",)) -> list[
     return outputs
 
 
+class _Wrapped(logging.Formatter):
+    """Breaks refpca's notices into lines, as a terminal does and a page does not."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return textwrap.fill(record.getMessage(), WIDTH)
+
+
 def _execute(cell: Cell, lesson: Lesson, namespace: dict[str, object]) -> str:
     printed, log = io.StringIO(), logging.getLogger("refpca")
     log.addHandler(handler := logging.StreamHandler(printed))
+    handler.setFormatter(_Wrapped())
     try:
         with redirect_stdout(printed):
             exec(compile("\n" * cell.line + cell.source, lesson.path, "exec"), namespace)  # tracebacks give true lines
