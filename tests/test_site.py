@@ -10,7 +10,7 @@ import refpca
 import refpca.cli
 from docs._site import DOCS, course, equation_index
 from refpca.teaching.formulas import formula_of
-from refpca.teaching.solutions import MISTAKES
+from refpca.teaching.mistakes import MISTAKES
 from tutorials._course import lessons, read
 
 EQUATIONS = equation_index.all_equations()

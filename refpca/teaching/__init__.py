@@ -1,8 +1,11 @@
-"""Worked examples on any data, exercises for pencil and paper, and a checker that names the likely mistake."""
+"""Worked examples on any data, problems for pencil and paper, and a checker that names the likely mistake."""
 
-from .checking import Verdict, check
+from .checking import check
 from .document import Document
 from .exercises import Exercise, exercise
 from .explaining import explain
+from .judging import Verdict
+from .marking import Mark, mark
+from .questions import KINDS, Question
 
-__all__ = ["Document", "Exercise", "Verdict", "check", "exercise", "explain"]
+__all__ = ["KINDS", "Document", "Exercise", "Mark", "Question", "Verdict", "check", "exercise", "explain", "mark"]

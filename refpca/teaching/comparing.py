@@ -1,20 +1,125 @@
 """Whether an answer is the expected one, allowing for rounding and for the choices that PCA leaves open."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from .. import equations as eq
+from .._checks import is_whole
 from ..equations.notation import Matrix, Vector
-from .solutions import Solution
+from .solutions import Solution, steps_up_to
 
 SPECTRUM = ("eigenvalues", "shares", "eigenvectors")  # a column for every component, kept or not
 SIGNED = ("eigenvectors", "feature_vector", "scores", "new_scores", "score_coefficients")
+SIGNED_VECTORS = ("first_loading", "first_scores", "second_loading", "second_scores", "weight", "loading")
 TIED = 1e-8  # eigenvalues this close, beside their size, share a plane
 COARSEST = 0.1  # rounding that hides more than this share of the largest value is no evidence
+CARRIED = (  # the steps that a student may round and then use
+    *("mean", "standard_deviations", "scaled", "y_mean", "covariance", "eigenvalues", "eigenvectors", "scores"),
+    *("reconstruction", "score_coefficients", "coefficients"),
+)
+MOST_CARRIED = 0.05  # of a result's range: what such rounding may change
+MOST_PENCIL_CELLS = 10_000  # nobody rounds step by step on a larger table
+
+ALWAYS_ENOUGH = 1e-6  # an answer with six right digits is right
+SOLVER_ERROR = 1e-10  # by which two good solvers may differ
+ROUNDINGS = 16  # how many rounding errors of one operation a calculation may collect
 
 
-def rounding(answer: Matrix) -> Matrix:
+@dataclass
+class Attempt:
+    """An answer to one step. `at` places a single number in it, and `eps` is the precision of the answer's type."""
+
+    given: Matrix
+    step: str
+    at: int | tuple[int, int] | None = None
+    eps: float = float(np.finfo(float).eps)
+
+    def expected(self, solution: Solution) -> Matrix | None:
+        """Of the solution's equally right answers, the nearest, in the shape of this one. None if there is none."""
+        whole = solution.answer(self.step)
+        if self.at is not None:
+            entry = self._entry(whole)
+            return np.copysign(entry, self.given) if self.step in SIGNED + SIGNED_VECTORS else entry
+        if 1 in self.given.shape and len(self.given) != len(whole):  # a vector may lie either way
+            nearest = expected_like(self.given.T, solution, self.step)
+            return None if nearest is None else nearest.T
+        return expected_like(self.given, solution, self.step)
+
+    def miss(self, solution: Solution, coarsest: float = COARSEST) -> Matrix | None:
+        """By how much each entry is further from the solution's than rounding explains. None for another shape."""
+        if (expected := self.expected(solution)) is None:
+            return None
+        whole = solution.answer(self.step)
+        if self.at is not None:
+            noise = self._entry(arithmetic_error(whole, solution, self.step, self.eps))
+        elif len(expected) == len(whole):
+            noise = arithmetic_error(expected, solution, self.step, self.eps)
+        else:
+            noise = arithmetic_error(expected.T, solution, self.step, self.eps).T
+        is_tied = self.step in SIGNED and len(tie_groups(solution.eigenvalues)) < len(solution.eigenvalues)
+        slack = self.rounding * (2 if is_tied else 1)  # a turned plane mixes the errors of two columns
+        slack = np.minimum(slack, coarsest * np.abs(whole).max())
+        if self.at is not None and not self.given.any():  # a lone 0 has no digits, and is read as 0.00
+            slack = np.minimum(slack, 0.005)
+        return np.abs(self.given - expected) - slack - noise
+
+    def matches(self, solution: Solution, coarsest: float = COARSEST) -> bool:
+        """Whether this is the solution's answer, rounded by at most `coarsest` times its largest entry."""
+        try:
+            with np.errstate(all="ignore"):
+                miss = self.miss(solution, coarsest)
+        except ValueError:
+            if solution.assumed:  # an assumed value may lead to no result at all
+                return False
+            raise
+        return miss is not None and bool((miss <= 0).all())
+
+    def matches_after_rounding(self, right: Solution, coarsest: float = COARSEST) -> bool:
+        """Whether this is what a student finds who rounds an earlier step, or each of them, and goes on from there."""
+        expected = self.expected(right)
+        if expected is None or right.X.size > MOST_PENCIL_CELLS:
+            return False
+        whole = right.answer(self.step)
+        extent = np.ptp(whole) if self.step in ("reconstruction", "predictions") else np.abs(whole).max()
+        if (np.abs(self.given - expected) - self.rounding > MOST_CARRIED * (extent or np.abs(whole).max())).any():
+            return False
+        return any(self.matches(solution, coarsest) for solution in _rounded_on_the_way(right, self.step))
+
+    @cached_property
+    def rounding(self) -> Matrix:
+        return last_digit_error(self.given)
+
+    def _entry(self, whole: Matrix) -> Matrix:
+        cells = whole.ravel() if 1 in whole.shape and is_whole(self.at) else whole
+        place = np.atleast_1d(np.asarray(self.at))
+        inside = place.dtype.kind == "i" and len(place) == cells.ndim and ((place >= 1) & (place <= cells.shape)).all()
+        if not inside or self.given.size != 1:
+            raise ValueError(
+                f"`at={self.at!r}` must place one number in a result of {len(whole)} x {whole.shape[1]}. "
+                "Give (row, column), or for a vector one position, counted from 1."
+            )
+        return np.full((1, 1), cells[tuple(place - 1)])
+
+
+def _rounded_on_the_way(right: Solution, last: str) -> Iterator[Solution]:
+    """Solutions with 4 to 1 decimals in one earlier step, or in all the steps up to one."""
+    for decimals in (4, 3, 2, 1):
+        so_far = right
+        for step in (step for step in steps_up_to(right, last)[:-1] if step in CARRIED):
+            with suppress(ValueError), np.errstate(all="ignore"):  # the problem has no y, or rounding left no result
+                exact = getattr(right, step)
+                keeps_two_digits = np.abs(exact).max() * 10**decimals >= 10
+                if keeps_two_digits and np.abs(exact - exact.round(decimals)).max() > SOLVER_ERROR:
+                    yield right.assuming(**{step: exact.round(decimals)})
+                    so_far = so_far.assuming(**{step: getattr(so_far, step).round(decimals)})
+                    yield so_far
+
+
+def last_digit_error(answer: Matrix) -> Matrix:
     """Half a unit in each entry's last digit. A 3 is read as 3.0 beside decimals, and 120 may have two digits."""
     decimals = np.full(answer.shape, np.inf)
     for d in range(9, 0, -1):
@@ -34,10 +139,12 @@ def tie_groups(lam: Vector) -> list[Vector]:
 
 def expected_like(answer: Matrix, solution: Solution, step: str) -> Matrix | None:
     """Of the solution's equally right answers, the nearest to this one. None if none has its shape."""
-    expected = np.atleast_2d(getattr(solution, step))
-    (N, rank), k = solution.eigenvectors.shape, answer.shape[1]
+    expected = solution.answer(step)
     if step not in SPECTRUM + SIGNED:
-        return expected if expected.shape == answer.shape else None
+        if expected.shape != answer.shape:
+            return None
+        return -expected if step in SIGNED_VECTORS and np.vdot(expected, answer) < 0 else expected
+    N, rank, k = solution.X.shape[1], len(solution.eigenvalues), answer.shape[1]
     counts = range(1, N + 1) if step in SPECTRUM else range(rank, N + 1) if solution.h == rank else [solution.h]
     if len(answer) != len(expected) or k not in counts:
         return None
@@ -48,7 +155,7 @@ def expected_like(answer: Matrix, solution: Solution, step: str) -> Matrix | Non
     groups = [group for group in tie_groups(solution.eigenvalues) if group[0] < k]
     if groups[-1][-1] >= expected.shape[1]:  # a tie across the cut: any part of its plane may be kept
         wider = replace(solution, h=groups[-1][-1] + 1)
-        expected = np.atleast_2d(getattr(wider, step))
+        expected = wider.answer(step)
     for group in groups:
         given = group[group < k]
         nearest[:, given] = expected[:, group] @ _nearest_orthonormal(expected[:, group].T @ answer[:, given])
@@ -67,10 +174,11 @@ def _nearest_orthonormal(A: Matrix) -> Matrix:
 
 def arithmetic_error(expected: Matrix, solution: Solution, step: str, eps: float) -> Matrix:
     """How far another correct calculation in floats may land. A large offset costs digits."""
-    model, sd = solution.model, solution.standard_deviations
-    used = model.preprocessor_.used & (sd > 0)
-    grain = 1e-10 + 16 * eps * (1 + np.max(np.abs(model.mean_[used]) / sd[used], initial=0))
-    size = sd if step in ("mean", "reconstruction") else np.abs(expected).max(axis=0)
+    model, spread = solution.model, solution.spread
+    varies = model.preprocessor_.used & (spread > 0)
+    offset = np.max(np.abs(model.mean_[varies]) / spread[varies], initial=0)
+    relative_error = SOLVER_ERROR + ROUNDINGS * eps * (1 + offset)
+    size = spread if step in ("mean", "reconstruction") else np.abs(expected).max(axis=0)
     total = model.total_variance_  # sets the scale of the steps whose whole answer may be 0
     whole = {"residuals": total**0.5, "new_scores": total**0.5, "error": total}.get(step, size.max())
-    return 1e-6 * size + grain * whole + 16 * eps * np.abs(expected)
+    return ALWAYS_ENOUGH * size + relative_error * whole + ROUNDINGS * eps * np.abs(expected)

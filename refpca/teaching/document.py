@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from . import latex
 from .formulas import Formula
-from .grids import Grid
+from .grids import ShownMatrix
 
 
 class Heading(NamedTuple):
@@ -16,7 +16,15 @@ class Heading(NamedTuple):
     is_title: bool = False
 
 
-Block = Heading | Formula | Grid | str
+class Arithmetic(NamedTuple):
+    """Lines of a calculation, with the numbers written out."""
+
+    lines: list[str]
+
+
+Block = Heading | Formula | Arithmetic | ShownMatrix | str
+Section = tuple[str, list[Block]]  # a title, and what stands under it
+TEXT_WIDTH = 80
 
 
 @dataclass(eq=False, repr=False)
@@ -41,6 +49,10 @@ class Document:
         body = body.replace("\n\n\\nopagebreak", "\n\\nopagebreak")  # a formula continues its paragraph
         return body if fragment else f"{latex.PREAMBLE}\\begin{{document}}\n{body}\\end{{document}}\n"
 
+    def to_text(self) -> str:
+        """Plain text, as `print` shows it."""
+        return f"{self}\n"
+
     def _repr_markdown_(self) -> str:
         return self.to_markdown()
 
@@ -50,10 +62,17 @@ def _text(block: Block) -> str:
         case Heading(text, is_title):
             return text + "\n" + ("=" if is_title else "-") * _width(text)
         case Formula():
-            return f"    {block.to_text()}\n    [{block.source.replace('*', '').removesuffix('.')}]"
-        case Grid():
+            source = block.source.replace("*", "").removesuffix(".")
+            return f"    {block.to_text()}\n" + _indented(f"[{source}]")
+        case Arithmetic(lines):
+            return "\n".join(map(_indented, lines))
+        case ShownMatrix():
             return block.caption + "".join(f"\n  {'  '.join(row)}".rstrip() for row in _padded(block.cells()))
-    return textwrap.fill(block, 100)
+    return textwrap.fill(block, TEXT_WIDTH)
+
+
+def _indented(line: str) -> str:
+    return textwrap.fill(line, TEXT_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8)
 
 
 def _width(text: str) -> int:
@@ -73,7 +92,9 @@ def _markdown(block: Block) -> str:
             return ("## " if is_title else "### ") + _escaped(text)
         case Formula():
             return f"$$\n{block.latex}\n$$\n\nSource: {block.source}"
-        case Grid():
+        case Arithmetic(lines):
+            return "\n>\n".join(f"> {_escaped(line)}" for line in lines)
+        case ShownMatrix():
             header, *body = _padded([list(map(_escaped, row)) for row in block.cells()])
             rule = [":--", *["--:"] * (len(header) - 1)]
             return f"**{_escaped(block.caption)}**\n" + "".join(f"\n| {' | '.join(r)} |" for r in [header, rule, *body])
@@ -95,6 +116,8 @@ def _latex(block: Block, first: bool) -> str:
                 for n, part in enumerate(map(latex.quoted, block.source.split("*")))
             )
             return latex.sourced_formula(block.latex, source)
-        case Grid():
+        case Arithmetic(lines):
+            return latex.indented(lines)
+        case ShownMatrix():
             return latex.table(block.caption, block.cells())
     return latex.escaped(block)

@@ -1,96 +1,84 @@
 """Problems for pencil and paper, a different one for each student."""
 
-import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import count
+from functools import cached_property
 
 import numpy as np
 
-from .. import equations as eq
-from .._checks import is_whole
-from ..equations.notation import Matrix
+from .._checks import check_choice, is_whole
 from ..models.pca import PCA
-from .document import Document, Heading
-from .explaining import explain, numbered
-from .formulas import formula_of
-from .grids import Grid, axis, named, one_line
-
-QUESTIONS = {
-    "mean": "Find the mean of each variable.",
-    "centred": "Centre the data.",
-    "covariance": "Find the covariance matrix.",
-    "eigenvalues": "Find both eigenvalues, largest first.",
-    "eigenvectors": "Find their eigenvectors of length 1, as the columns of a matrix.",
-    "scores": "Keep PC1 alone, and find the score of each sample.",
-    "reconstruction": "Reconstruct the data from those scores, in the original units.",
-    "error": "Sum the squared differences between the data and the reconstruction.",
-    "new scores": "Find the scores of the new samples on PC1.",
-}
-_VARIABLES = named("x1", "x2")
+from .document import Block, Document, Heading
+from .drawing import Numbers
+from .grids import ShownMatrix, axis, named, one_line
+from .keys import worked
+from .questions import KINDS, NEW, VARIABLES
 
 
-@dataclass(eq=False, repr=False)
 class Exercise(Document):
-    """A problem sheet. Pass it to `check` with an answer, or print its `key`."""
+    """A problem sheet. Pass it to `check` or `mark` with answers, or print its `key`.
 
-    student: str
-    X: Matrix
-    X_new: Matrix
-    n_components: int = 1
+    It holds the data `X`, and `X_new`, `y` and NIPALS's `start` where its `kind` has them, and its `questions`.
+    """
+
+    n_components = 1
+
+    def __init__(self, student: str, kind: str, numbers: Numbers) -> None:
+        self.student, self.kind, self.numbers = student, kind, numbers
+        self.X, self.X_new, self.y, self.start = numbers
+        self.questions = KINDS[kind].questions
+        model = PCA(scale=KINDS[kind].scale).fitted_copy(self.X)
+        self.solution = KINDS[kind].solution(numbers, model, self.n_components)
+        super().__init__(
+            [
+                Heading(f"{KINDS[kind].title} exercise for {student}", is_title=True),
+                *self.given.blocks,
+                "Every answer is a short decimal. The words in brackets name the step for refpca.teaching.check.",
+                *(f"({question.letter}) {question.prompt} [{question.step}]" for question in self.questions),
+            ]
+        )
+
+    @cached_property
+    def given(self) -> Document:
+        """The instructions and the data, without the questions."""
+        variables, samples = named(*VARIABLES), axis(len(self.X))
+        blocks: list[Block] = [KINDS[self.kind].instructions]
+        if self.y is None:
+            blocks.append(ShownMatrix("Data X", self.X, samples, variables, 1.0))
+        else:
+            both = np.column_stack([self.X, self.y])
+            blocks.append(ShownMatrix("Data X and response y", both, samples, named(*VARIABLES, "y"), 1.0))
+        if self.start is not None:
+            blocks.append(ShownMatrix("Starting scores", self.start[None], named("t"), samples, 1.0))
+        if self.kind == "pcr":
+            blocks.append(ShownMatrix("Eigenvector of PC1", self.solution.feature_vector.T, named("p"), variables, 1.0))
+        if self.X_new is not None:
+            blocks.append(ShownMatrix("New samples", self.X_new, named(*NEW), variables, 1.0))
+        return Document(blocks)
 
     @property
     def key(self) -> Document:
-        """Every step, worked by `explain`."""
-        _, *worked = explain(self.X, n_components=self.n_components).blocks
-        pca = PCA(self.n_components).fit(self.X)
-        rows = axis(len(self.X_new))
-        new = [
-            "New samples are centred on the calibration mean, not on their own.",
-            formula_of(eq.center),
-            Grid("New samples, centred", eq.center(self.X_new, pca.mean_), rows, _VARIABLES, 1.0),
-            Grid("Their scores", pca.transform(self.X_new), rows, named("PC1"), 1.0),
-        ]
-        done = sum(isinstance(block, Heading) for block in worked)
+        """The data, and each question worked under its own letter."""
         title = Heading(f"Answer key for {self.student}", is_title=True)
-        return Document([title, *worked, *numbered([("New samples", new)], done + 1)])  # type: ignore[list-item]
+        answers = [block for question in self.questions for block in worked(question, self.solution)]
+        return Document([title, *self.given.blocks, *answers])
 
 
-def exercise(student: str | int) -> Exercise:
-    """A PCA of six samples of two variables, in whole numbers, in which every answer is a short decimal.
+def exercise(student: str | int, kind: str = "pca") -> Exercise:
+    """A problem with a few samples of two variables, in whole numbers, in which every answer is a short decimal.
 
     :param student: a name or a number. The same one, in any case and spacing, always gives the same problem.
+    :param kind: "pca", "scaling", "nipals", "pcr" or "pls".
 
     >>> exercise("student 1").X.shape
     (6, 2)
     """
-    name = " ".join(one_line(str(student)).split())
+    check_choice(kind, "kind", KINDS)
+    name = tidy_name(str(student))
     if not (isinstance(student, str) or is_whole(student)) or not name:
         raise ValueError(f"`student` is {student!r}. Give a name or a whole number, such as a student number.")
-    X, X_new = next(_problems(name.casefold()))
-    blocks = [
-        Heading(f"PCA exercise for {name}", is_title=True),
-        "Work by hand, without scaling, and divide by M − 1. Every answer is a short decimal. "
-        "The word in brackets is the step's name for refpca.teaching.check.",
-        Grid("Data X", X, axis(len(X)), _VARIABLES, 1.0),
-        Grid("New samples", X_new, axis(len(X_new)), _VARIABLES, 1.0),
-        *(f"({letter}) {text} [{step}]" for letter, (step, text) in zip("abcdefghi", QUESTIONS.items())),
-    ]
-    return Exercise(blocks, name, X, X_new)  # type: ignore[arg-type]
+    seed = name.casefold() if kind == "pca" else f"{kind}: {name.casefold()}"
+    return Exercise(name, kind, KINDS[kind].practice(seed))
 
 
-def _problems(seed: str) -> Iterator[tuple[Matrix, Matrix]]:
-    """Data and new rows, drawn until they suit. A hash, unlike a generator, is the same in every NumPy version."""
-    for batch in count():
-        digest = hashlib.shake_128(f"{seed} {batch}".encode()).digest(2000 * 18)
-        draws = np.frombuffer(digest, np.uint8).reshape(-1, 9, 2) % 13 - 6.0  # 6 rows, 2 new rows and a mean
-        draws[:, 5] = -draws[:, :5].sum(axis=1)
-        (uu, uv), (_, vv) = np.einsum("dmi,dmj->ijd", draws[:, :6], draws[:, :6])
-        three_four_five = (12 * abs(uu - vv) == 7 * abs(uv)) & (uv != 0)  # the eigenvectors hold 3/5 and 4/5
-        for draw in draws[three_four_five & (uu * vv - uv**2 >= 5 * (uu + vv))]:  # and no eigenvalue is tiny
-            Xc, new, mean = draw[:6], draw[6:8], draw[8] + 17
-            # Along an axis or a component, a wrong mean or a wrong direction would hide, or look like another.
-            vectors = np.abs([mean, new[0], new[1], new[0] + new[1]])
-            telling = vectors.all() and np.abs(vectors[[0, 3]] @ [[3, 4], [-4, -3]]).min() >= 8
-            if telling and abs(Xc).max() <= 6 and len(set(map(tuple, Xc))) == 6:
-                yield Xc + mean, new + mean
+def tidy_name(name: str) -> str:
+    """The name on one line, with single spaces."""
+    return " ".join(one_line(name).split())

@@ -11,7 +11,7 @@ from ..models.pcr import PCR
 from . import method_steps
 from .document import Block, Document, Heading
 from .grids import MOST_ROWS
-from .pca_steps import Example, Step
+from .pca_steps import Example, Section
 
 TITLES = {"pca": "Principal component analysis", "nipals": "PCA by NIPALS", "pcr": "Principal component regression"}
 
@@ -79,5 +79,5 @@ def _opening(e: Example) -> list[Block]:
     return [" ".join(notes), e.by_sample("Data X", e.shown, e.spread, "Original data")]
 
 
-def numbered(steps: list[Step], first: int = 1) -> list[Block]:
+def numbered(steps: list[Section], first: int = 1) -> list[Block]:
     return [part for n, (title, blocks) in enumerate(steps, first) for part in [Heading(f"{n}. {title}"), *blocks]]

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, SupportsFloat, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ..equations.notation import Matrix, Vector
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_NAME, DIGITS = 10, 6, 18, 4
 GAP = "…"
+Item = TypeVar("Item")
 
 
 class Axis(NamedTuple):
@@ -20,7 +21,7 @@ class Axis(NamedTuple):
     shown: Vector
     labels: list[str]
 
-    def with_gap(self, items: list[Any], gap: Any) -> list[Any]:
+    def with_gap(self, items: list[Item], gap: Item) -> list[Item]:
         return items if len(items) == self.length else [*items[:-1], gap, items[-1]]
 
 
@@ -45,7 +46,7 @@ def _short(name: str) -> str:
     return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 7] + GAP + name[-6:]
 
 
-class Grid(NamedTuple):
+class ShownMatrix(NamedTuple):
     """The shown cells of a matrix. Each is rounded to four digits of its `size`, so rounding error shows as 0."""
 
     title: str
@@ -55,7 +56,7 @@ class Grid(NamedTuple):
     size: Matrix | float
     is_turned: bool = False
 
-    def transposed(self, title: str) -> "Grid":
+    def transposed(self, title: str) -> "ShownMatrix":
         return self._replace(title=title, is_turned=True)
 
     @property
@@ -72,6 +73,11 @@ class Grid(NamedTuple):
         body = [[label, *self.columns.with_gap(row, GAP)] for label, *row in zip(self.rows.labels, *columns)]
         cells = [header, *self.rows.with_gap(body, [GAP] * len(header))]
         return list(map(list, zip(*cells))) if self.is_turned else cells
+
+
+def number_text(value: SupportsFloat, size: SupportsFloat = 1.0) -> str:
+    """One number, rounded like a cell of that `size`, with a true minus sign."""
+    return _column_text([float(value)], [float(size)])[0].replace("-", "−")
 
 
 def _column_text(values: list[float], sizes: list[float]) -> list[str]:

@@ -12,19 +12,19 @@ from ..io.table import counted
 from ..models.pcr import PCR
 from .document import Block
 from .formulas import formula_of
-from .grids import MOST_ROWS, Grid, axis, named
-from .pca_steps import UNIT, Example, Step
+from .grids import MOST_ROWS, ShownMatrix, axis, named
+from .pca_steps import UNIT, Example, Section
 
 MOST_FOLLOWED = 3  # components
 MOST_ITERATIONS, MOST_CELL_VISITS = 5000, 2 * 10**7
 
 
-def nipals(e: Example) -> list[Step]:
+def nipals(e: Example) -> list[Section]:
     """The first components' iterations, as far as they are quick to follow, and then what the fit finds."""
     budget = min(MOST_ITERATIONS, max(4, MOST_CELL_VISITS // e.X.size))
     states = takewhile(lambda state: state.component <= MOST_FOLLOWED, islice(e.model.watch_nipals(e.X), budget))
     n, E = e.variables.shown, e.Xc
-    steps: list[Step] = [
+    steps: list[Section] = [
         (
             "The iteration",
             [
@@ -47,7 +47,7 @@ def nipals(e: Example) -> list[Step]:
         size = np.column_stack([np.full((len(values), len(n)), UNIT), values[:, -2], 100 * values[:, -1] + 1e-12])
         across = named(*e.variables.labels, "eigenvalue", "change in p")
         title = "The loading p after each iteration" + (", for some variables" if len(n) < len(e.P) else "")
-        blocks: list[Block] = [Grid(title, values, down, across, size)]
+        blocks: list[Block] = [ShownMatrix(title, values, down, across, size)]
         if not last.converged:
             blocks.append(f"It goes on past iteration {last.iteration:,}. The result below is where it ends.")
         else:
@@ -59,7 +59,7 @@ def nipals(e: Example) -> list[Step]:
     return [*steps, ("All the components", e.components())]
 
 
-def regression(e: Example, pcr: PCR, y: Any) -> list[Step]:
+def regression(e: Example, pcr: PCR, y: Any) -> list[Section]:
     """Explicit and implicit PCR, and the fitted responses."""
     Y = as_response(y, len(e.X)).reshape(len(e.X), -1)
     K = Y.shape[1]
@@ -69,12 +69,14 @@ def regression(e: Example, pcr: PCR, y: Any) -> list[Step]:
     spread = beyond.rmse(Y, pcr.y_mean_)[k]
     b, w, coef = pcr.score_coefficients_, pcr.scaled_coefficients_, pcr.coefficients_.reshape(-1, K)
 
-    def per_response(title: str, label: str, values: Any, size: Any) -> Grid:
-        return Grid(title, np.atleast_1d(values)[None, k], named(label), responses, size)
+    def per_response(title: str, label: str, values: Any, size: Any) -> ShownMatrix:
+        return ShownMatrix(title, np.atleast_1d(values)[None, k], named(label), responses, size)
 
-    def weights(title: str, values: Any, rows: Any, shown: Any) -> Grid:
+    def weights(title: str, values: Any, rows: Any, shown: Any) -> ShownMatrix:
         values = values[np.ix_(shown, k)]
-        return Grid(title, values, rows, responses, np.maximum(np.abs(values), 1e-9 * np.abs(values).max(axis=0)))
+        return ShownMatrix(
+            title, values, rows, responses, np.maximum(np.abs(values), 1e-9 * np.abs(values).max(axis=0))
+        )
 
     explicit: list[Block] = [
         formula_of(eq.score_coefficients),
@@ -90,7 +92,7 @@ def regression(e: Example, pcr: PCR, y: Any) -> list[Step]:
     error = beyond.rmse(Y, pcr.predict(e.X).reshape(Y.shape))
     fitted: list[Block] = [
         formula_of(eq.explicit_prediction),
-        Grid(
+        ShownMatrix(
             "Responses and their predictions",
             np.stack([Y[e.samples.shown, 0], Y_hat[:, 0]], axis=1),
             e.samples,

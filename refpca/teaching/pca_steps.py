@@ -13,9 +13,9 @@ from ..io.table import counted
 from ..models.pca import PCA
 from .document import Block
 from .formulas import formula_of
-from .grids import MOST_COLUMNS, MOST_ROWS, Axis, Grid, axis, named
+from .grids import MOST_COLUMNS, MOST_ROWS, Axis, ShownMatrix, axis, named
 
-Step = tuple[str, list[Block]]
+Section = tuple[str, list[Block]]
 UNIT = 0.5  # the size of a loading or a share, which gives it four decimals
 
 _DIVISORS = {
@@ -49,16 +49,18 @@ class Example:
         self.T = eq.feature_vector(every.scores(rows), self.K)
         self.is_scaled = scale_type(model.scale) != "none"
 
-    def by_sample(self, title: str, values: Matrix, size: Matrix, slides: str, columns: Axis | None = None) -> Grid:
+    def by_sample(
+        self, title: str, values: Matrix, size: Matrix, slides: str, columns: Axis | None = None
+    ) -> ShownMatrix:
         """A matrix with one sample a row, or under its title in the slides with one sample a column."""
-        grid = Grid(title, values, self.samples, columns or self.variables, size)
+        grid = ShownMatrix(title, values, self.samples, columns or self.variables, size)
         return grid.transposed(slides) if self.layout == "slides" else grid
 
-    def by_variable(self, title: str, label: str, values: Matrix, size: Matrix | float) -> Grid:
-        return Grid(title, values[None], named(label), self.variables, size)
+    def by_variable(self, title: str, label: str, values: Matrix, size: Matrix | float) -> ShownMatrix:
+        return ShownMatrix(title, values[None], named(label), self.variables, size)
 
-    def preprocessing(self) -> list[Step]:
-        steps: list[Step] = []
+    def preprocessing(self) -> list[Section]:
+        steps: list[Section] = []
         if self.model.center:
             Xc = eq.center(self.shown, self.mean)
             centred = self.by_sample("Centred data Xc", Xc, self.spread, "Row data adjust")
@@ -77,15 +79,15 @@ class Example:
             ]
         return steps
 
-    def covariance(self) -> Step:
+    def covariance(self) -> Section:
         C = eq.covariance_matrix(eq.rescale(self.columns, self.mean, self.divisor))
         size = np.outer(self.size, self.size)
-        grid = Grid("Covariance matrix C", C, self.variables, self.variables, size)
+        grid = ShownMatrix("Covariance matrix C", C, self.variables, self.variables, size)
         is_correlation = scale_type(self.model.scale) == "sd"
         note = ["After autoscaling, C is the correlation matrix."] if is_correlation else []
         return "Covariance matrix", [formula_of(eq.covariance_matrix), grid, *note]
 
-    def eigenpairs(self) -> Step:
+    def eigenpairs(self) -> Section:
         return "Eigenvalues and eigenvectors", [formula_of(eq.eigenpairs), *self.components()]
 
     def components(self) -> list[Block]:
@@ -99,15 +101,15 @@ class Example:
             rest = "are 0" if self.every.n_components is None else "were not asked for"
             note += f" The eigenvalues after the first {len(lam):,}, of {N:,}, {rest}."
         return [
-            Grid("Eigenvectors P, as columns", P, self.variables, across, min(UNIT, 5 / np.sqrt(N))),
+            ShownMatrix("Eigenvectors P, as columns", P, self.variables, across, min(UNIT, 5 / np.sqrt(N))),
             note,
             formula_of(eq.variance_shares),
-            Grid("Eigenvalues", values, down, named("eigenvalue", "share", "cumulative"), size),
+            ShownMatrix("Eigenvalues", values, down, named("eigenvalue", "share", "cumulative"), size),
         ]
 
-    def feature_vector(self) -> Step:
+    def feature_vector(self) -> Section:
         P = self.P[np.ix_(self.variables.shown, self.kept.shown)]
-        grid = Grid("Feature vector", P, self.variables, self.kept, min(UNIT, 5 / np.sqrt(len(self.P))))
+        grid = ShownMatrix("Feature vector", P, self.variables, self.kept, min(UNIT, 5 / np.sqrt(len(self.P))))
         share = self.model.explained_variance_ratio_.sum()
         blocks: list[Block] = [
             formula_of(eq.feature_vector),
@@ -119,14 +121,14 @@ class Example:
             blocks.append(grid)
         return "Feature vector", blocks
 
-    def scores(self) -> Step:
+    def scores(self) -> Section:
         a = self.kept.shown
         grid = self.by_sample("Scores T", self.T[:, a], np.sqrt(self.model.eigenvalues_[a]), "Final data", self.kept)
         words = ["In the slides' words, final data = row feature vector × row data adjust."] * (self.layout == "slides")
         formula = formula_of(beyond.observed_slopes if self.model.n_missing_ else eq.project)
         return "Scores", [formula, *words, grid]
 
-    def reconstruction(self) -> list[Step]:
+    def reconstruction(self) -> list[Section]:
         n = self.variables.shown
         X_hat = beyond.unscale(eq.reconstruct(self.T, self.P[n], 0.0), self.mean, self.model.scale_[n])
         rebuilt: list[Block] = [formula_of(eq.reconstruct)]

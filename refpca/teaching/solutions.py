@@ -1,235 +1,240 @@
-"""The right answer to each step, and those that common mistakes lead to: each mistake overrides what it spoils."""
+"""The answer to each step, worked from the steps before it.
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+Any step can be assumed to have another value, and the later steps then follow from that. This one idea gives the
+answers that a known mistake leads to, those after rounding, and those that follow from a student's own slip.
+"""
+
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
-from typing import Any
 
 import numpy as np
 
 from .. import equations as eq
 from .._limits import check_side
-from .._scaling import column_moments, varying
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA
+from .drawing import Numbers
 
 MAX_COVARIANCE = 4000  # variables
+MAX_REDONE = 500  # variables of an assumed covariance matrix that is decomposed again
+_POWER_OF_S = {"sd": 1, "pareto": 0.5}  # the scale types whose divisor is made from the standard deviation
+_BEFORE_SCALING = {"mean", "centred", "standard_deviations"}
 
 
 @dataclass(eq=False, repr=False)
 class Solution:
     """Each step is a property. `model` has all the components, of which h are kept."""
 
-    X: Matrix
-    X_new: Any
-    y: Any
+    numbers: Numbers
     model: PCA
     h: int
+    assumed: dict[str, Matrix] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        vars(self).update(self.assumed)  # a cached property looks here first
+        self.X, self.M = self.numbers.X, len(self.numbers.X)
+
+    def assuming(self, **values: Matrix) -> "Solution":
+        return replace(self, assumed=self.assumed | values)
+
+    def answer(self, step: str) -> Matrix:
+        """The step's value as a matrix, in which a vector is one row."""
+        return np.atleast_2d(getattr(self, step))
 
     @property
+    def X_new(self) -> Matrix:
+        if self.numbers.X_new is None:
+            raise ValueError("This step needs the new rows. Pass them as `X_new`.")
+        return self.numbers.X_new
+
+    @property
+    def y(self) -> Vector:
+        if self.numbers.y is None:
+            raise ValueError("This step needs a response. Pass it as `y`.")
+        return self.numbers.y
+
+    @cached_property
+    def spread(self) -> Vector:
+        """Half the range of each column: a size that is exactly 0 for a constant one."""
+        return np.ptp(self.X, axis=0) / 2
+
+    @cached_property
     def mean(self) -> Vector:
-        return column_moments(self.X).mean
+        return self.model.mean_ if self.model.center else eq.column_means(self.X)
 
-    @property
+    @cached_property
     def origin(self) -> Vector:
-        return self.model.mean_
+        return self.mean if self.model.center else self.model.mean_
 
-    @property
+    @cached_property
     def centred(self) -> Matrix:
         return eq.center(self.X, self.origin)
 
-    @property
+    @cached_property
     def standard_deviations(self) -> Vector:
-        return column_moments(self.X).sd
+        return eq.standard_deviations(self.centred if self.model.center else eq.center(self.X, self.mean))
 
-    @property
+    @cached_property
     def divisor(self) -> Vector:
+        if self.model.scale in _POWER_OF_S and self.assumed.keys() & _BEFORE_SCALING:
+            s = self.standard_deviations ** _POWER_OF_S[str(self.model.scale)]
+            return np.where(self.model.preprocessor_.used, s, self.model.scale_)
         return self.model.scale_
 
-    @property
+    @cached_property
     def scaled(self) -> Matrix:
-        return eq.rescale(self.X, self.origin, self.divisor)
+        return eq.rescale(self.centred, np.zeros(1), self.divisor)
 
-    @property
+    @cached_property
+    def new_scaled(self) -> Matrix:
+        return eq.rescale(self.X_new, self.origin, self.divisor)
+
+    @cached_property
     def covariance(self) -> Matrix:
         check_side(self.X.shape[1], MAX_COVARIANCE, "The covariance matrix", "Check this step on fewer columns.")
         return eq.covariance_matrix(self.scaled)
 
-    @property
+    @cached_property
+    def eigenpairs(self) -> tuple[Vector, Matrix]:
+        if "covariance" in self.assumed:
+            check_side(len(self.covariance), MAX_REDONE, "The assumed covariance matrix", "")
+            return eq.eigenpairs(self.covariance)
+        is_changed = self.assumed.keys() & {*_BEFORE_SCALING, "origin", "scaled"}
+        model = PCA(center=False).fitted_copy(self.scaled) if is_changed else self.model
+        return model.eigenvalues_, model.loadings_
+
+    @cached_property
     def eigenvalues(self) -> Vector:
-        return self.model.eigenvalues_
+        return self.eigenpairs[0]
 
-    @property
+    @cached_property
     def eigenvectors(self) -> Matrix:
-        return self.model.loadings_
+        if "eigenvalues" in self.assumed and self.X.shape[1] == 2:  # by hand, they are found from the eigenvalues
+            return np.column_stack([beyond.eigenvector_2x2(self.covariance, lam) for lam in self.eigenvalues])
+        return self.eigenpairs[1]
 
-    @property
+    @cached_property
     def shares(self) -> Vector:
         return eq.variance_shares(self.eigenvalues, self.eigenvalues.sum())
 
-    @property
+    @cached_property
     def feature_vector(self) -> Matrix:
         return self.eigenvectors[:, : self.h]
 
-    @property
+    @cached_property
     def scores(self) -> Matrix:
         return eq.project(self.scaled, self.feature_vector)
 
-    @property
+    @cached_property
     def new_scores(self) -> Matrix:
-        return eq.project(eq.rescale(self.X_new, self.origin, self.divisor), self.feature_vector)
+        return eq.project(self.new_scaled, self.feature_vector)
 
-    @property
+    @cached_property
     def reconstruction(self) -> Matrix:
         return beyond.unscale(eq.reconstruct(self.scores, self.feature_vector, 0.0), self.origin, self.divisor)
 
-    @property
+    @cached_property
     def residuals(self) -> Matrix:
-        return eq.center(self.X, self.reconstruction) / self.divisor
+        return (self.X - self.reconstruction) / self.divisor
 
-    @property
+    @cached_property
     def error(self) -> Vector:
         return beyond.q_statistic(self.residuals).sum(keepdims=True)
 
-    @property
-    def y_mean(self) -> Any:
-        return self.y.mean() * self.model.center
+    @cached_property
+    def y_mean(self) -> Vector:
+        return eq.column_means(self.y[:, None]) if self.model.center else np.zeros(1)
 
-    @property
+    @cached_property
+    def centred_y(self) -> Vector:
+        return eq.center(self.y, self.y_mean)
+
+    @cached_property
     def score_coefficients(self) -> Vector:
-        return eq.score_coefficients(self.scores, self.y - self.y_mean)
+        return eq.score_coefficients(self.scores, self.centred_y)
 
-    @property
+    @cached_property
     def coefficients(self) -> Vector:
         return eq.implicit_coefficients(self.feature_vector, self.score_coefficients) / self.divisor
 
-    @property
-    def predictions(self) -> Vector:
-        T = self.scores if self.X_new is None else self.new_scores
-        return eq.explicit_prediction(T, self.score_coefficients, self.y_mean)
-
-    @property
-    def M(self) -> int:
-        return len(self.X)
-
-
-class _CovarianceOverM(Solution):
-    @property
-    def factor(self) -> float:
-        return (self.M - 1) / self.M
-
-    covariance = property(lambda self: super().covariance * self.factor)
-    eigenvalues = property(lambda self: super().eigenvalues * self.factor)
-
-
-class _NoDivisor(_CovarianceOverM):
-    factor = property(lambda self: self.M - 1)
-
-
-class _DeviationsOverM(Solution):
-    @property
-    def shrink(self) -> float:
-        return np.sqrt((self.M - 1) / self.M)
-
-    standard_deviations = property(lambda self: super().standard_deviations * self.shrink)
-    divisor = property(lambda self: super().divisor * self.shrink ** (self.model.scale == "sd"))
-    eigenvalues = property(lambda self: super().eigenvalues / self.shrink ** (2 * (self.model.scale == "sd")))
-
-
-class _NeverCentred(Solution):
     @cached_property
-    def about_zero(self) -> PCA:
-        return PCA(center=False).fitted_copy(self.scaled)
+    def intercept(self) -> Vector:
+        return self.y_mean - self.origin @ self.coefficients
 
-    origin = property(lambda self: 0 * super().origin)
-    standard_deviations = property(lambda self: eq.standard_deviations(self.X))
-    eigenvalues = property(lambda self: self.about_zero.eigenvalues_)
-    eigenvectors = property(lambda self: self.about_zero.loadings_)
-
-
-class _ProjectedUncentred(Solution):
-    scores = property(lambda self: eq.project(self.X / self.divisor, self.feature_vector))
-    new_scores = property(lambda self: eq.project(self.X_new / self.divisor, self.feature_vector))
+    @cached_property
+    def predictions(self) -> Vector:
+        """For the new rows if there are any, and otherwise for X."""
+        rows = self.scaled if self.numbers.X_new is None else self.new_scaled
+        return self.y_mean + rows @ (self.coefficients * self.divisor)
 
 
-class _ProductOfRows(Solution):
+class NipalsSolution(Solution):
+    """Two iterations from a given start, and then the deflation."""
+
     @property
-    def covariance(self) -> Matrix:
-        check_side(self.M, MAX_COVARIANCE, "The product of the rows", "")
-        return beyond.gram_matrix(self.scaled)
+    def start(self) -> Vector:
+        assert self.numbers.start is not None
+        return self.numbers.start
+
+    @cached_property
+    def first_loading(self) -> Vector:
+        return eq.nipals_step(self.centred, self.start)[1]
+
+    @cached_property
+    def first_scores(self) -> Vector:
+        return eq.project(self.centred, self.first_loading)
+
+    @cached_property
+    def second_loading(self) -> Vector:
+        return eq.nipals_step(self.centred, self.first_scores)[1]
+
+    @cached_property
+    def second_scores(self) -> Vector:
+        return eq.project(self.centred, self.second_loading)
+
+    @cached_property
+    def eigenvalue(self) -> Vector:
+        return np.array([eq.score_variance(self.second_scores)])
+
+    @cached_property
+    def deflated(self) -> Matrix:
+        return eq.deflate(self.centred, self.second_scores, self.second_loading)
 
 
-class _Ascending(Solution):
-    eigenvalues = property(lambda self: super().eigenvalues[::-1])
-    eigenvectors = property(lambda self: super().eigenvectors[:, ::-1])
+class PcrSolution(Solution):
+    """The sheet gives the eigenvector, so no slip changes it."""
+
+    @cached_property
+    def eigenpairs(self) -> tuple[Vector, Matrix]:
+        return self.model.eigenvalues_, self.model.loadings_
 
 
-class _ReadAsRows(Solution):
-    signs: Any = 1  # the student's, for the columns; read as rows, they change the directions
-    eigenvectors = property(lambda self: (super().eigenvectors * self.signs).T)
+class PlsSolution(Solution):
+    """With one component, PLS is PCR with the weight in the place of the eigenvector."""
+
+    @cached_property
+    def weight(self) -> Vector:
+        return beyond.pls_weight(self.centred, self.centred_y[:, None])
+
+    @cached_property
+    def feature_vector(self) -> Matrix:
+        return self.weight[:, None]
+
+    @cached_property
+    def loading(self) -> Vector:
+        return beyond.pls_loading(self.centred, self.scores[:, 0])
 
 
-class _SingularValues(Solution):
-    eigenvalues = property(lambda self: np.sqrt((self.M - 1) * super().eigenvalues))
+# In the order in which they are worked: a step depends only on those before it.
+STEPS = (
+    *("mean", "origin", "centred", "standard_deviations", "scaled", "new_scaled", "y_mean", "centred_y"),
+    *("first_loading", "first_scores", "second_loading", "second_scores", "eigenvalue", "deflated", "weight"),
+    *("covariance", "eigenvalues", "shares", "eigenvectors", "feature_vector", "scores", "new_scores", "loading"),
+    *("reconstruction", "residuals", "error", "score_coefficients", "coefficients", "intercept", "predictions"),
+)
 
 
-class _Roots(Solution):
-    eigenvalues = property(lambda self: np.sqrt(super().eigenvalues))
-
-
-class _OwnMean(Solution):
-    @property
-    def new_scores(self) -> Matrix:
-        return eq.project(eq.rescale(self.X_new, eq.column_means(self.X_new), self.divisor), self.feature_vector)
-
-
-class _MeanForgotten(Solution):
-    reconstruction = property(lambda self: super().reconstruction - self.origin)
-    predictions = property(lambda self: super().predictions - self.y_mean)
-
-
-MISTAKES = {
-    "dividing by M": "A sum of squares about the mean is divided by M − 1, since the mean was taken from the data.",
-    "not dividing by M − 1": "These are sums of squares, or squared singular values. Divide them by M − 1.",
-    "no centring": "Subtract the calibration mean of each column first.",
-    "rows for columns": "A sample is a row and a variable is a column, so means and covariances run down the columns.",
-    "ascending order": "PC1 has the largest eigenvalue. NumPy's eigh returns the smallest first.",
-    "eigenvectors as rows": "Each eigenvector is a column of P: take P[:, 0], not P[0].",
-    "not unit length": "The directions are right. Divide each vector by its length.",
-    "singular values for eigenvalues": "An eigenvalue is the square of a singular value of Xc, divided by M − 1.",
-    "standard deviations for eigenvalues": "An eigenvalue is the variance of the scores, so square these.",
-    "new data centred on its own mean": "New rows are centred on the calibration mean, which is part of the model.",
-    "the mean not added back": "The result is still centred. Add the mean to return to the original units.",
-}
-_VARIANTS = {
-    _CovarianceOverM: "dividing by M",
-    _DeviationsOverM: "dividing by M",
-    _NoDivisor: "not dividing by M − 1",
-    _NeverCentred: "no centring",
-    _ProjectedUncentred: "no centring",
-    _ProductOfRows: "rows for columns",
-    _Ascending: "ascending order",
-    _SingularValues: "singular values for eigenvalues",
-    _Roots: "standard deviations for eigenvalues",
-    _OwnMean: "new data centred on its own mean",
-    _MeanForgotten: "the mean not added back",
-}
-
-
-def mistaken(right: Solution) -> Iterator[tuple[str, Solution]]:
-    """Each mistake's name, with a solution that makes it."""
-    given = right.X, right.X_new, right.y, right.model, right.h
-    for variant, name in _VARIANTS.items():
-        yield name, variant(*given)
-    N, rank = right.eigenvectors.shape
-    if rank == N:
-        numpy_signs = beyond.conventional_signs(eq.eigenpairs(right.covariance)[1]) if N <= MAX_COVARIANCE else 1
-        for signs in product([1, -1], repeat=N) if N <= 6 else [1, numpy_signs]:
-            as_rows = _ReadAsRows(*given)
-            as_rows.signs = signs
-            yield "eigenvectors as rows", as_rows
-    if N > 1 and varying(column_moments(right.X.T)).any():
-        model = replace(right.model).fitted_copy(right.X.T)
-        yield "rows for columns", Solution(right.X.T, right.X_new, right.y, model, min(right.h, model.n_components_))
+def steps_up_to(solution: Solution, last: str) -> list[str]:
+    """The steps that this kind of solution has, as far as `last`."""
+    return [step for step in STEPS[: STEPS.index(last) + 1] if hasattr(type(solution), step)]

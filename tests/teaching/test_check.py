@@ -71,7 +71,9 @@ def test_each_mistake_in_an_exercise_gets_its_own_diagnosis(slip, number):
     for step in WHERE_IT_SHOWS[slip]:
         for answer in (answers[step], answers[step].round(3)):
             verdict = check(problem, step, answer)
-            assert not verdict and verdict.mistakes == (slip,) and slip in str(verdict), (step, verdict)
+            # With two variables, reading P by rows mirrors the directions, and so does the other sign of c12.
+            also = ("the covariance's sign",) if slip == "eigenvectors as rows" else ()
+            assert not verdict and set(verdict.mistakes) == {slip, *also} and slip in str(verdict), (step, verdict)
 
 
 @pytest.mark.parametrize("slip", WHERE_IT_SHOWS)
@@ -244,4 +246,4 @@ def test_right_answers_in_other_forms():
     assert not check(iris, "eigenvalues", 0, at=2)
     assert check(problem, "covariance", lambda centred: centred.T @ centred / 5)
     assert check(problem, "eigenvalues", lambda cov: np.diag(np.linalg.eigvalsh(cov)[::-1]))
-    assert "Keep only the first 1" in check(problem, "scores", refpca.PCA().fit_transform(problem.X)).message
+    assert check(problem, "scores", refpca.PCA().fit_transform(problem.X)).mistakes == ("all components kept",)

@@ -1,51 +1,93 @@
+import hashlib
+import re
+from collections import Counter
+
 import numpy as np
 import pytest
 
-from refpca.teaching import check, exercise
-from refpca.teaching.exercises import QUESTIONS
-from refpca.teaching.grids import Grid
+from refpca import PCA, PCR, PLS
+from refpca.teaching import KINDS, Exercise, check, exercise
+from refpca.teaching.document import Arithmetic, Heading
+from refpca.teaching.grids import ShownMatrix
+from tests.teaching.pencil import work
 
 
-def test_a_class_gets_different_problems_with_short_answers():
-    problems = [exercise(f"student {n}") for n in range(300)]
-    assert len({problem.X.tobytes() for problem in problems}) == 300
+def tables(document):
+    return {block.title: block for block in document.blocks if isinstance(block, ShownMatrix)}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_class_gets_different_problems_with_short_answers(kind):
+    problems = [exercise(f"student {n}", kind) for n in range(100)]
+    assert len({problem.X.tobytes() for problem in problems}) == 100
     for problem in problems:
-        lam, P = np.linalg.eigh(np.cov(problem.X.T))
-        assert (problem.X.round() == problem.X).all() and 0 < problem.X.min() < problem.X.max() <= 30
-        np.testing.assert_allclose(lam, lam.round(1), atol=1e-12)
-        np.testing.assert_allclose(np.sort(np.abs(P), axis=0), [[0.6, 0.6], [0.8, 0.8]])
-        assert 1 <= lam[0] < lam[1]
+        for given in filter(lambda values: values is not None, problem.numbers):
+            assert (given.round() == given).all() and abs(given).max() < 500
+        assert problem.X.min() > 0
+        for answer in work(problem).values():
+            np.testing.assert_allclose(answer, np.round(answer, 3), rtol=0, atol=1e-9)
 
 
-def test_a_student_keeps_their_problem():
-    assert exercise(1).X.tolist() == [
-        [23, 10],
-        [29, 17],
-        [20, 13],
-        [27, 21],
-        [17, 14],
-        [22, 15],
-    ]  # sheets that were handed out must still match their keys
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_guess_suits_a_fifth_of_a_class(kind):
+    answers = [work(Exercise("", kind, KINDS[kind].homework(f"secret {n}"))) for n in range(300)]
+    for question in KINDS[kind].questions:
+        either_sign = (np.array(answer[question.letter]) for answer in answers)
+        counts = Counter(tuple((values * np.sign(values[0])).round(2)) for values in either_sign)
+        assert max(counts.values()) < 60, question.step
+
+
+def test_a_student_keeps_the_problem_of_release_0_1_0():
+    problems = [exercise(f"student {n}") for n in range(50)]
+    numbers = np.array([np.vstack([problem.X, problem.X_new]) for problem in problems]).astype(int).tolist()
+    assert hashlib.sha256(str(numbers).encode()).hexdigest()[:16] == "d19e6b56a2a1d056"
+    assert exercise(1).X.tolist() == [[23, 10], [29, 17], [20, 13], [27, 21], [17, 14], [22, 15]]
     assert str(exercise(1)) == str(exercise("1"))
     assert (exercise(" ÉQUIPE  a ").X == exercise("e\N{COMBINING ACUTE ACCENT}quipe A").X).all()
 
 
-def test_the_key_answers_every_question_as_printed():
-    problem = exercise("group b")
-    printed = {
-        grid.title: np.array([row[1:] for row in grid.cells()[1:]], dtype=float)
-        for grid in problem.key.blocks
-        if isinstance(grid, Grid)
-    }
-    titles = ["Means", "Centred data Xc", "Covariance matrix C", "Eigenvalues", "Eigenvectors P, as columns"]
-    titles += ["Scores T", "Reconstruction", "Residuals E", "Their scores"]
-    printed["Eigenvalues"], printed["Residuals E"] = printed["Eigenvalues"][:, 0], (printed["Residuals E"] ** 2).sum()
-    for step, title in zip(QUESTIONS, titles, strict=True):
-        assert str(check(problem, step, printed[title])) == "Right."
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("student", range(3))
+def test_the_key_answers_every_question_under_its_letter(kind, student):
+    problem = exercise(student, kind)
+    key, by_pencil = problem.key, work(problem)
+    headings = [block.text for block in key.blocks if isinstance(block, Heading)][1:]
+    for question, heading in zip(problem.questions, headings, strict=True):
+        assert heading == f"({question.letter}) {question.prompt}" and f"({question.letter}) " in str(problem)
+        printed = [row[1:] for row in tables(key)[f"Answer to ({question.letter})"].cells()[1:]]
+        assert str(check(problem, question.letter, printed)) == "Right."
+        np.testing.assert_allclose(
+            np.abs(np.array(printed, float)).ravel(), np.abs(by_pencil[question.letter]), atol=1e-9
+        )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_arithmetic_of_a_key_adds_up(kind):
+    checked = 0
+    for block in (block for n in range(5) for block in exercise(n, kind).key.blocks if isinstance(block, Arithmetic)):
+        for line in block.lines:
+            sides = line.translate(str.maketrans({"−": "-", "×": "*", "²": "**2", "√": "sqrt"})).split(" = ")[1:]
+            if len(sides) > 1 and all(re.fullmatch(r"(sqrt|[-+*/(),. \d])+", side) for side in sides):
+                sides = [re.sub(r"\(([-\d.]+, [-\d.]+)\)", r"array([\1])", side) for side in sides]
+                first, *others = (eval(side, {"sqrt": np.sqrt, "array": np.array}) for side in sides)
+                np.testing.assert_allclose(others, [first] * len(others), atol=1e-9, err_msg=line)
+                checked += 1
+    assert checked >= 30
+
+
+def test_the_problems_are_those_that_the_models_solve():
+    pcr, pls, nipals = (exercise(7, kind) for kind in ("pcr", "pls", "nipals"))
+    assert check(pcr, "predictions", PCR(1).fit(pcr.X, pcr.y).predict(pcr.X_new))
+    assert check(pcr, "intercept", PCR(1).fit(pcr.X, pcr.y).intercept_)
+    assert check(pls, "predictions", PLS(1).fit(pls.X, pls.y).predict(pls.X_new))
+    assert check(pls, "loading", PLS(1).fit(pls.X, pls.y).loadings_)
+    p = PCA(1).fit(nipals.X).loadings_[:, 0]
+    assert abs(p @ work(nipals)["c"]) < abs(p @ work(nipals)["e"])
 
 
 def test_the_sheet_gives_no_answer_away():
-    assert [grid.title for grid in exercise(2).blocks if isinstance(grid, Grid)] == ["Data X", "New samples"]
+    assert list(tables(exercise(2))) == ["Data X", "New samples"]
+    assert list(tables(exercise(2, "pls"))) == ["Data X and response y", "New samples"]
 
 
 @pytest.mark.parametrize("student", ["", "  ", None, 1.5, True])
@@ -57,3 +99,5 @@ def test_a_student_needs_a_name(student):
 def test_an_exercise_keeps_its_own_settings():
     with pytest.raises(ValueError, match="own settings"):
         check(exercise(1), "mean", [1, 2], scale="sd")
+    with pytest.raises(ValueError, match="Choose from 'pca', 'scaling'"):
+        exercise(1, kind="ica")

@@ -9,14 +9,14 @@ from numpy.testing import assert_allclose
 
 from refpca import PCA, datasets, equations, explain
 from refpca.teaching.formulas import Formula, formula_of
-from refpca.teaching.grids import GAP, Grid
+from refpca.teaching.grids import GAP, ShownMatrix
 
 RANDOM = np.random.default_rng(0)
 SMALL = RANDOM.normal(size=(8, 3)) @ RANDOM.normal(size=(3, 3)) + [3, -2, 10]
 
 
 def printed(document, title):
-    [grid] = [block for block in document.blocks if isinstance(block, Grid) and block.title.startswith(title)]
+    [grid] = [block for block in document.blocks if isinstance(block, ShownMatrix) and block.title.startswith(title)]
     return np.array([[cell for cell in row[1:] if cell != GAP] for row in grid.cells()[1:] if row[0] != GAP], float)
 
 
@@ -93,7 +93,7 @@ def test_it_agrees_with_pca_on_hard_data(case, method):
 
 def test_nipals_iterations_follow_from_each_other_and_end_at_the_fit():
     worked = explain(SMALL, n_components=2, method="nipals")
-    runs = [block.values for block in worked.blocks if isinstance(block, Grid) and "iteration" in block.title]
+    runs = [block.values for block in worked.blocks if isinstance(block, ShownMatrix) and "iteration" in block.title]
     E = SMALL - SMALL.mean(axis=0)
     for run, p in zip(runs, PCA(2).fit(SMALL).loadings_.T, strict=True):
         following = E.T @ E @ run[0, :3]

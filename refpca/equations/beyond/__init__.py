@@ -46,6 +46,7 @@ from .pls import (
 )
 from .scaling import pareto_divisor, standard_normal_variate, unit_length, unscale
 from .smoothing import moving_filter, savitzky_golay_weights, transposed_filter
+from .two_by_two import eigenvalues_2x2, eigenvector_2x2
 from .whitening import pca_whiten, unwhiten, zca_whiten
 
 __all__ = [
@@ -62,6 +63,8 @@ __all__ = [
     "condition_number",
     "conventional_signs",
     "discriminant",
+    "eigenvalues_2x2",
+    "eigenvector_2x2",
     "ellipse",
     "explained_sums_of_squares",
     "gaussian_kernel",
