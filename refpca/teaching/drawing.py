@@ -120,7 +120,9 @@ def _with_response(seed: str, tables: Iterator[Matrix], direction: Direction, is
         if len(slopes) < FEWEST_SLOPES:
             continue
         slope = _one_of([*slopes, *-slopes], f"{attempt} slope")
-        responses = _centred((slope * t).round() + _whole(f"{attempt} y", -3, 3, (BATCH, 5)))
+        # This y has the chosen slope on t, and Xcᵀy along the direction. We look among whole numbers near it.
+        exact = Xc @ np.linalg.solve(Xc.T @ Xc, slope * (t @ t) * _unit(direction))
+        responses = _centred(exact.round(6).round() + _whole(f"{attempt} y", -3, 3, (BATCH, 5)))
         suits = np.isclose(responses @ t / (t @ t), slope) & (abs(responses).max(axis=1) < 20)
         if is_weight:
             suits &= _cross(responses @ Xc, np.array(direction)) == 0
