@@ -50,7 +50,7 @@ def hotelling_ellipse(ax: Axes, variances: Vector, M: int, confidence: float) ->
     limit = beyond.new_row_t2_limit(M, 2, quantiles.f(confidence, 2, M - 2))
     outline = beyond.ellipse(np.zeros(2), np.diag(variances), limit, ANGLES)
     _draw(ax, outline, style.ink(0.7), opacity=0, dashes="--")
-    note(ax, f"Ellipse: the {100 * confidence:g}% limit of Hotelling's T²")
+    note(ax, f"Ellipse: Hotelling's T², {100 * confidence:g}%")
     return [outline]
 
 

@@ -24,12 +24,11 @@ NOTES = "_notes"
 
 
 def figure_size(rows: int = 1, columns: int = 1) -> tuple[float, float]:
-    """In inches. Larger type gets a somewhat larger figure, so that it is larger on the screen and still fits."""
+    """In inches, for this many rows and columns of panels."""
     if style.is_set("figure.figsize"):
         width, height = rcParams["figure.figsize"]
         return width, height
-    growth = max(1, style.font_size() / style.TEXT_SIZE) ** 0.5
-    return growth * min(3.2 + 3.8 * columns, 12), growth * (1.6 + 2.8 * rows)
+    return style.growth() * min(3.2 + 3.8 * columns, 12), style.growth() * (1.6 + 2.8 * rows)
 
 
 def panels(
@@ -59,9 +58,19 @@ def styled(ax: Axes | None, x: str = "", y: str = "", *, tall: bool = False) -> 
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params("x", labelsize=style.font_size("xtick.labelsize"))
     ax.tick_params("y", labelsize=style.font_size("ytick.labelsize"))
-    ax.set_xlabel(x, fontsize=label_size())
-    ax.set_ylabel(y, fontsize=label_size())
+    label_axes(ax, x, y)
     return ax
+
+
+def label_axes(ax: Axes, x: str, y: str) -> None:
+    width, height = room(ax)
+    ax.set_xlabel(_wrapped(x, width, label_size()), fontsize=label_size())
+    ax.set_ylabel(_wrapped(y, 1.2 * height, label_size()), fontsize=label_size())  # it may overhang the axes a little
+
+
+def _wrapped(text: str, length: float, size: float) -> str:
+    """Text in lines that are at most about `length` points long."""
+    return textwrap.fill(text, max(20, int(length / (style.LETTER_WIDTH * size))), break_long_words=False)
 
 
 def label_size() -> float:
@@ -75,7 +84,9 @@ def room(ax: Axes) -> tuple[float, float]:
 
 
 def whole_ticks(axis: Axis) -> None:
-    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    low, high = sorted(axis.get_view_interval())
+    fewest = int(np.clip(np.floor(high) - np.ceil(low) + 1, 1, 3))  # asking for more than there are gives fractions
+    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=fewest))
 
 
 def equal_units(ax: Axes) -> None:
@@ -96,8 +107,7 @@ def note(ax: Axes, text: str) -> None:
         strip.xaxis.set_label_position("top")
         ax.yaxis.get_offset_text().set_horizontalalignment("right")  # a factor such as 1e6 would lie under the note
     size = min(style.font_size(), max(style.TEXT_SIZE, 0.8 * style.font_size()))
-    letters = max(20, int(room(ax)[0] / (style.LETTER_WIDTH * size)))
-    lines = [*strip.get_xlabel().splitlines(), *textwrap.wrap(text, letters)]
+    lines = [*strip.get_xlabel().splitlines(), _wrapped(text, room(ax)[0], size)]
     strip.set_xlabel("\n".join(lines), loc="left", fontsize=size, color=style.ink(0.75), wrap=True)
 
 

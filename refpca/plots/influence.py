@@ -65,7 +65,7 @@ def coefficients(
     target = plain(names[chosen[0]])
     if isinstance(fitted, Classifier):
         target = "a class's indicator" if every_class else f"the indicator of {target}"
-    note(ax, f"Change in {target} per {'unit' if divisors is None else unit} of each variable")
+    note(ax, f"Change in {target} per {'unit of X' if divisors is None else unit}")
     if chain.last_without("linear"):
         note(ax, f"On {linear.coef_units_}")
     series = [(plain(names[k]) if every_class else "", W[:, k] * factor) for k in chosen]

@@ -21,7 +21,7 @@ def network(network: Network, *, ax: Axes | None = None) -> Axes:
     require(network, Network, "a Network, such as Network(PCR(2))")
     ax, layers = styled(ax), network.layers_
     signs = {"positive": (style.palette()[0], "-"), "negative": (style.accent(), "--")}
-    size = min(label_size(), room(ax)[0] / len(NODES) / (style.LETTER_WIDTH * len("similarities")))
+    size = min(label_size(), room(ax)[0] / len(NODES) / (style.LETTER_WIDTH * max(map(len, WEIGHTS))))
     counts = [len(layers[0]), *(W.shape[1] for W in layers)]
     shown = [np.linspace(0, count - 1, min(count, MOST_NODES)).round().astype(int) for count in counts]
     heights = [np.linspace(1, -1, len(nodes) + 2)[1:-1] for nodes in shown]

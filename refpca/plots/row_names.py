@@ -16,7 +16,8 @@ from .frame import note
 from .text import plain
 
 NameChoice: TypeAlias = bool | int | Data | None
-MOST_NAMES = 150
+MOST_NAMES = 200
+NAMES_IN_A_CROWD = 30  # how many are written if more than the most are asked for
 
 
 @dataclass
@@ -99,8 +100,9 @@ class Naming:
         candidates = np.arange(self.rows.count) if self.candidates is None else self.candidates
         wanted = min(self.most, len(candidates))
         if wanted > MOST_NAMES:
-            note(ax, f"Names: the {MOST_NAMES} most extreme of {len(candidates):,} rows")
-        return candidates[np.argsort(-extremeness[candidates], kind="stable")[: min(wanted, MOST_NAMES)]]
+            wanted = NAMES_IN_A_CROWD
+            note(ax, f"Names: the {wanted} most extreme of {len(candidates):,} rows")
+        return candidates[np.argsort(-extremeness[candidates], kind="stable")[:wanted]]
 
     def texts(self, which: Vector) -> list[str]:
         return [self.rows[m] for m in which]

@@ -33,14 +33,23 @@ def font_size(setting: str = "font.size", house: float = TEXT_SIZE) -> float:
     return FontProperties(size=_user[setting]).get_size_in_points() if is_set(setting, "font.size") else house
 
 
+def growth() -> float:
+    """Larger type gets somewhat larger figures, lines and markers. The type then still fits, and still looks larger."""
+    return float(np.sqrt(max(1, font_size() / TEXT_SIZE)))
+
+
 def line_width(points: float) -> float:
     """A width of the house style, made as much thicker as the user's style makes lines."""
-    return float(points * rcParams["lines.linewidth"] / rcParamsDefault["lines.linewidth"])
+    return _as_the_style_scales("lines.linewidth", points)
 
 
 def marker_size(points: float) -> float:
     """A size of the house style, made as much larger as the user's style makes markers."""
-    return float(points * rcParams["lines.markersize"] / rcParamsDefault["lines.markersize"])
+    return _as_the_style_scales("lines.markersize", points)
+
+
+def _as_the_style_scales(setting: str, points: float) -> float:
+    return float(points * (_user[setting] / _default[setting] if is_set(setting) else growth()))
 
 
 def paper() -> str:
@@ -79,4 +88,7 @@ def color_map(of: Literal["amounts", "counts"]) -> Colormap:
 
 def accent() -> str:
     """The colour of what must be noticed beside the first colour, such as a row past its limit."""
-    return palette()[3]
+    first, *others = palette()
+    if not is_set("axes.prop_cycle"):
+        return others[2]  # vermilion
+    return max(others[:3], key=lambda color: float(np.linalg.norm(np.subtract(to_rgb(color), to_rgb(first)))))

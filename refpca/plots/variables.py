@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.container import Container
+from matplotlib.patheffects import withStroke
 
 from .._checks import Data
 from .._names import default_names
@@ -13,7 +14,7 @@ from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA as ScoreModel
 from . import style
 from .arguments import column
-from .frame import Entry, legend, note, room, whole_ticks
+from .frame import Entry, label_axes, legend, note, room, whole_ticks
 from .text import plain
 from .wavelengths import wavelengths_in
 
@@ -64,7 +65,7 @@ class Variables:
         self.draw(ax, [("", values)], what)
 
     def label(self, ax: Axes, what: str) -> None:
-        ax.set(xlabel=self.title, ylabel=what)
+        label_axes(ax, self.title, what)
         if self.wavelengths is None:
             whole_ticks(ax.xaxis)
 
@@ -73,7 +74,8 @@ class Variables:
         size = style.font_size("ytick.labelsize")
         half_the_width = max(style.TEXT_SIZE, width / 2 / (style.LETTER_WIDTH * max(map(len, names))))
         ax.set_yticks(range(len(names)), names, fontsize=min(size, 0.85 * height / len(names), half_the_width))
-        ax.set(ylim=(len(names) - 0.4, -0.6), xlabel=what)
+        ax.set_ylim(len(names) - 0.4, -0.6)
+        label_axes(ax, what, "")
 
     def _line(self, ax: Axes, values: Vector, band: Matrix | None, color: str) -> Artist:
         if band is not None:
@@ -96,7 +98,8 @@ def _bars(ax: Axes, values: Vector, band: Matrix | None, color: str, k: int, cou
     height = 0.8 / count
     y = np.arange(len(values)) - 0.4 + (k + 0.5) * height
     if band is not None:
-        ax.hlines(y, band[0], band[1], color=style.ink(), linewidth=style.line_width(1.3))
+        edge = withStroke(linewidth=style.line_width(2.3), foreground=style.paper())  # so that it shows on any bar
+        ax.hlines(y, band[0], band[1], color=style.ink(), linewidth=style.line_width(1.3), path_effects=[edge])
     return ax.barh(y, values, height, color=color)
 
 

@@ -18,7 +18,7 @@ UNITS = {
     "1/cm": "Wavenumber (1/cm)",
 }
 HEADING = re.compile(
-    rf"(?P<word>.*?)[\s._]*(?P<number>(?:(?<!\S)-)?\d+(?:[.,]\d+)?(?:e[+-]\d+)?)"
+    rf"(?P<word>.*?)[\s._-]*?(?P<number>(?:(?<!\S)-)?\d+(?:[.,]\d+)?(?:e[+-]\d+)?)"
     rf"[\s._(\[]*(?P<unit>{'|'.join(map(re.escape, UNITS))})?[)\]]?"
 )
 # Without a unit, only these words make a wavelength: "gene 900" and "year2001" are names.

@@ -82,12 +82,18 @@ def test_names_keep_off_a_legend_inside_the_axes(new):
 
 
 def test_a_crowded_plot_says_how_many_names_it_leaves_out(new):
+    ax = plots.scores(pca, towns(200), names=True, ax=new())
+    assert_clear(ax)
+    [labels] = ax.findobj(Labels)
+    assert labels.apology.get_text() == f"No room for {200 - len(written(ax))} of 200 names"
+
+
+def test_a_big_table_has_only_its_most_extreme_rows_named(new):
     many = towns(5000)
     ax = plots.scores(pca, many, names=True, ax=new())
     assert_clear(ax)
-    [labels] = ax.findobj(Labels)
-    assert notes(ax) == "Names: the 150 most extreme of 5,000 rows"
-    assert labels.apology.get_text() == f"No room for {150 - len(written(ax))} of 150 names"
+    assert notes(ax) == "Names: the 30 most extreme of 5,000 rows"
+    assert set(written(ax)) == {many.row_names[m] for m in np.argsort(-pca.t2(many))[:30]}
 
 
 def test_a_row_that_is_asked_for_is_named_even_in_a_crowd(new):
