@@ -9,7 +9,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
-from ..equations.notation import Matrix
+from ..equations.notation import Matrix, Vector
 from . import style
 from .frame import POINTS_PER_INCH, room
 from .placement import CELL, MOST_CELLS, Arrangement, Obstacles, Places
@@ -17,6 +17,7 @@ from .text import plain
 
 FEW_NAMES = 20  # so few names are written on top of points sooner than left out
 FULLEST = 0.14  # names shrink if together they would cover more than this share of the axes
+SHRINK_STEPS = (0.85, style.SMALLEST)  # and they shrink to these sizes if they do not fit
 MARGIN = 0.09  # round the data, as a share of its range, so that the outermost points have room for names
 PADDING = (0.45, 0.1)  # beside and above a name, in font sizes
 
@@ -85,17 +86,22 @@ class Labels(Artist):
         self.leaders.set_data([], [])
         if not len(in_view):
             return
-        missing = self._place(renderer, in_view, reserved, shrink=1)
-        if missing:  # once more, as small as is allowed, and with room to say what is left out
-            self.apology.set_text(f"No room for {len(in_view)} of {len(in_view)} names")
-            reserved.append(self.apology.get_window_extent(renderer).get_points())
-            missing = self._place(renderer, in_view, reserved, shrink=style.SMALLEST)
+        largest = self._shrinking([self.texts[n] for n in in_view])
+        for shrink in [largest, *(step for step in SHRINK_STEPS if step < largest)]:
+            if shrink == style.SMALLEST:  # the last try leaves room to say what is left out
+                self.apology.set_text(f"No room for {len(in_view)} of {len(in_view)} names")
+                reserved.append(self.apology.get_window_extent(renderer).get_points())
+            missing, crowded = self._place(renderer, in_view, reserved, shrink * self.size)
+            if not (missing or crowded):
+                break
         self.apology.set_text(f"No room for {missing} of {len(in_view)} names" if missing else "")
 
-    def _place(self, renderer: RendererBase, which: Matrix, reserved: list[Matrix], shrink: float) -> int:
-        """Move these names, keeping them out of the `reserved` boxes. Returns how many found no place."""
+    def _place(self, renderer: RendererBase, which: Vector, reserved: list[Matrix], size: float) -> tuple[int, bool]:
+        """Move these names, in type of this size, keeping them out of the `reserved` boxes.
+
+        Returns how many found no place, and whether the many others pushed a name on top of a point.
+        """
         ax, texts = self.ax, [self.texts[n] for n in which]
-        size = self.size * min(shrink, self._shrinking(texts))
         for text in texts:
             text.set(fontsize=size, visible=True)
         unit = size * ax.figure.dpi / POINTS_PER_INCH  # in pixels
@@ -123,18 +129,19 @@ class Labels(Artist):
 
         boxes, leaders = places.boxes[np.arange(len(texts)), chosen], places.leaders[np.arange(len(texts)), chosen]
         backing = {"facecolor": ax.get_facecolor(), "alpha": 0.75, "linewidth": 0, "pad": 0.5}
-        for text, box, place in zip(texts, boxes, chosen):
+        covering = (points.count(boxes, radius) > 0) & (chosen >= 0)
+        for text, box, place, covers in zip(texts, boxes, chosen, covering):
             text.set(position=in_data((box[:2] + box[2:]) / 2)[0], visible=bool(place >= 0))
-            text.set_bbox(backing if points.count(box) else None)
+            text.set_bbox(backing if covers else None)
         lines = in_data(leaders[(chosen >= 0) & places.has_leader[chosen]]).reshape(-1, 4)
         self.leaders.set_data(np.hstack([lines, np.full((len(lines), 2), np.nan)]).reshape(-1, 2).T)
-        return int(np.count_nonzero(chosen < 0))
+        return int(np.count_nonzero(chosen < 0)), bool(covering.any() and not first.all())
 
     def _shrinking(self, texts: Sequence[Text]) -> float:
         """The factor on the size of the type at which these names would take their share of the axes."""
         letters = max(1, sum(len(text.get_text()) for text in texts))
         share = letters * style.LETTER_WIDTH * self.size**2 / np.prod(room(self.ax))
-        return max(style.SMALLEST, float(np.sqrt(FULLEST / share)))
+        return float(np.clip(np.sqrt(FULLEST / share), style.SMALLEST, 1))
 
 
 def _dots_along(lines: Matrix) -> Matrix:
