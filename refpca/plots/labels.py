@@ -35,8 +35,8 @@ class Labels(Artist):
         self.points, self.marker_size = points, marker_size
         self.outlines: list[Matrix] = []
         self.leaders = Line2D([], [], color=style.ink(0.55), linewidth=style.line_width(0.6), transform=ax.transData)
-        self.apology = Text(0.995, 0.008, ha="right", va="bottom", color=style.ink(0.75), transform=ax.transAxes)
-        self.apology.set(figure=ax.figure, fontstyle="italic", fontsize=0.8 * self.size)
+        self.left_out = Text(0.995, 0.008, ha="right", va="bottom", color=style.ink(0.75), transform=ax.transAxes)
+        self.left_out.set(figure=ax.figure, fontstyle="italic", fontsize=0.8 * self.size)
         self.arranged_for: object = None
         self.set_in_layout(False)
         ax.add_artist(self)
@@ -61,7 +61,7 @@ class Labels(Artist):
             self.texts.append(text)
 
     def get_children(self) -> list[Artist]:
-        return [self.leaders, self.apology]
+        return [self.leaders, self.left_out]
 
     def draw(self, renderer: RendererBase) -> None:
         if not self.texts:
@@ -72,7 +72,7 @@ class Labels(Artist):
             self.arranged_for = (view, type(renderer))
             self._arrange(renderer)
         self.leaders.draw(renderer)
-        self.apology.draw(renderer)
+        self.left_out.draw(renderer)
 
     def _arrange(self, renderer: RendererBase) -> None:
         ax = self.ax
@@ -81,20 +81,21 @@ class Labels(Artist):
         legend = ax.get_legend()
         reserved = [legend.get_window_extent(renderer).get_points()] if legend else []
         pixels, (low, high) = ax.transData.transform(self.anchors), ax.bbox.get_points()
-        in_view = np.flatnonzero(((pixels >= low - 1) & (pixels <= high + 1)).all(axis=1))
-        self.apology.set_text("")
+        not_removed = [text.axes is ax for text in self.texts]
+        in_view = np.flatnonzero(((pixels >= low - 1) & (pixels <= high + 1)).all(axis=1) & not_removed)
+        self.left_out.set_text("")
         self.leaders.set_data([], [])
         if not len(in_view):
             return
         largest = self._shrinking([self.texts[n] for n in in_view])
         for shrink in [largest, *(step for step in SHRINK_STEPS if step < largest)]:
             if shrink == style.SMALLEST:  # the last try leaves room to say what is left out
-                self.apology.set_text(f"No room for {len(in_view)} of {len(in_view)} names")
-                reserved.append(self.apology.get_window_extent(renderer).get_points())
+                self.left_out.set_text(f"No room for {len(in_view)} of {len(in_view)} names")
+                reserved.append(self.left_out.get_window_extent(renderer).get_points())
             missing, crowded = self._place(renderer, in_view, reserved, shrink * self.size)
             if not (missing or crowded):
                 break
-        self.apology.set_text(f"No room for {missing} of {len(in_view)} names" if missing else "")
+        self.left_out.set_text(f"No room for {missing} of {len(in_view)} names" if missing else "")
 
     def _place(self, renderer: RendererBase, which: Vector, reserved: list[Matrix], size: float) -> tuple[int, bool]:
         """Move these names, in type of this size, keeping them out of the `reserved` boxes.

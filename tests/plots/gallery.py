@@ -13,6 +13,7 @@ EXAMPLES = {
     "scores": ([pca, wine, wine["cultivar"]], {"names": 4, "ellipse": "classes", "label": "cultivar"}),
     "pharma": ([pls, meat[~test], fat[~test], meat[test], fat[test]], {"label": "fat (%)"}),
     "biplot": ([PCA(2, scale="sd").fit(iris), iris, species], {"ellipse": "t2"}),
+    "correlation_circle": ([pca, wine, wine["cultivar"]], {}),
     "loadings": ([bootstrap(PCA(2, scale="sd"), wine, n_resamples=39)], {}),
     "component_counts": ([count_components(iris)], {}),
     "spectra": ([meat[::10], fat[::10]], {"label": "fat (%)"}),

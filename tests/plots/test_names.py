@@ -73,6 +73,12 @@ def test_names_follow_a_zoom(new):
     assert_each_is_by_its_point(ax, dict(zip(table.row_names, T)))
 
 
+def test_the_user_can_remove_a_name(new):
+    ax = plots.scores(pca, table, names=3, ax=new())
+    ax.texts[0].remove()
+    assert len(written(ax)) == 2
+
+
 def test_names_keep_off_a_legend_inside_the_axes(new):
     ax = plots.scores(pca, table, ["north", "south"] * 25, names=True, ax=new())
     for place in ("center", "best"):
@@ -85,7 +91,7 @@ def test_a_crowded_plot_says_how_many_names_it_leaves_out(new):
     ax = plots.scores(pca, towns(200), names=True, ax=new())
     assert_clear(ax)
     [labels] = ax.findobj(Labels)
-    assert labels.apology.get_text() == f"No room for {200 - len(written(ax))} of 200 names"
+    assert labels.left_out.get_text() == f"No room for {200 - len(written(ax))} of 200 names"
 
 
 def test_a_big_table_has_only_its_most_extreme_rows_named(new):

@@ -18,6 +18,14 @@ def test_predicted(new):
     assert (ax.get_xlabel(), notes(ax)) == ("Measured fat", "RMSE: training 1, test 3")
 
 
+def test_residuals_and_the_names_of_the_worst(new):
+    ax = plots.residuals([1, 2, 3, 4], [2, 1, 6, 1.5], names=2, ax=new())
+    assert ax.lines[1].get_xydata().tolist() == [[2, -1], [1, 1], [6, -3], [1.5, 2.5]]
+    assert {text.get_text(): text.get_position() for text in ax.texts} == {"3": (6, -3), "4": (1.5, 2.5)}
+    ax = plots.predicted(range(7), [0, 9, 9, 9, 9, 9, 6], names=list("abcdefg"), ax=new())
+    assert [text.get_text() for text in ax.texts] == list("bcdef")
+
+
 def test_errors(new, key):
     result = cross_validate(PCR(3), iris[:, :3], iris[:, 3])
     ax = plots.errors(result, ax=new())
