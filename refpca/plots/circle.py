@@ -11,7 +11,7 @@ from matplotlib.patches import Circle
 from .._checks import Data, as_array, column_names
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from ..models.pca import PCA as ScoreModel
+from ..models.score_model import ScoreModel
 from . import style
 from .arguments import plane
 from .arrows import draw_arrows, longest
@@ -19,6 +19,7 @@ from .ellipses import ANGLES
 from .frame import color_bar, equal_units, legend, note, styled
 from .labels import Labels
 from .score_models import component_label, require_loadings
+from .text import listed
 from .variables import Variables, variables_of
 
 MOST_ARROWS = 30
@@ -46,7 +47,7 @@ def correlation_circle(
     ax = styled(ax, *(component_label(pca, a) for a in columns), tall=True)
     _draw_circle(ax)
     tips = np.vstack([R for _, R in groups.values()])
-    labels = Labels(ax, tips[np.isfinite(tips).all(axis=1)], style.marker_size(3))
+    labels = Labels(ax, tips, style.marker_size(3))
     labels.keep_off([beyond.ellipse(np.zeros(2), np.eye(2), 1, ANGLES)])
     colors = style.ink(0.87), style.accent()
     for (variables, R), color in zip(groups.values(), colors):
@@ -78,12 +79,11 @@ def _draw_circle(ax: Axes) -> None:
 
 def _choose_arrows(ax: Axes, variables: Variables, R: Matrix, color: str, under: int) -> Vector:
     """The variables that get an arrow. If they are too many for that, each gets a dot."""
-    varying: Vector = np.asarray(np.isfinite(R).all(axis=1))
-    if not varying.all():
-        note(ax, f"Left out, because they do not vary: {np.count_nonzero(~varying):,} of {len(R):,} variables")
-    lengths = np.where(varying, np.linalg.norm(R, axis=1), -1)
+    lengths = np.linalg.norm(R, axis=1)
+    if not lengths.all():
+        note(ax, f"Constant, so without an arrow: {listed(variables.kept_names(lengths == 0))}")
     shown, which = longest(lengths, MOST_ARROWS, variables.wavelengths is not None)
-    if np.count_nonzero(varying) > MOST_ARROWS:
+    if len(R) > MOST_ARROWS:
         note(ax, f"A dot for each variable. Arrows: {which}")
         x, y, size = R[:, 0], R[:, 1], style.marker_size(3) ** 2
         if variables.wavelengths is None:
@@ -93,4 +93,4 @@ def _choose_arrows(ax: Axes, variables: Variables, R: Matrix, color: str, under:
             scale = ScalarMappable(Normalize(wavelengths.min(), wavelengths.max()), style.color_map("amounts"))
             ax.scatter(x, y, size, scale.to_rgba(wavelengths), linewidths=0)
             color_bar(ax, scale, variables.title, under=under)
-    return shown[varying[shown]]
+    return shown[lengths[shown] > 0]

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 
 from .._checks import Data, check_components
 from ..equations import beyond
-from ..models.pca import PCA as ScoreModel
 from ..models.regression import Regression
+from ..models.score_model import ScoreModel
 from ..validation import ComponentCounts, PCAEnsemble
 from . import style
 from .arguments import require
 from .frame import Entry, legend, note, styled, whole_ticks
-from .score_models import Scorer, component_label, require_loadings, require_scores
+from .score_models import Scorer, component_label, recorded, require_loadings, require_scores
 from .variables import variables_of
 
 MOST_COMPONENTS = 30
@@ -26,9 +26,8 @@ def scree(pca: Scorer, *, ax: Axes | None = None) -> Axes:
     :param pca: a PCA, PrincipalCoordinates, PCR, PLS or Classifier.
     """
     require_scores(pca)
-    shares, colors, size = 100 * pca.explained_variance_ratio_, style.palette(), style.marker_size(5)
-    if np.isnan(shares).any():
-        raise ValueError("This model was saved without its shares of the variance. Fit it again to draw them.")
+    shares = 100 * recorded(pca.explained_variance_ratio_, "shares of the variance")
+    colors, size = style.palette(), style.marker_size(5)
     ax = styled(ax, "Component", "Share of the variance (%)")
     if len(shares) > MOST_COMPONENTS:
         note(ax, f"The first {MOST_COMPONENTS} of {len(shares):,} components")
@@ -36,10 +35,9 @@ def scree(pca: Scorer, *, ax: Axes | None = None) -> Axes:
     a, of_x = np.arange(1, len(shares) + 1), ", of X" if pca.kind else ""
     bars, [total] = ax.bar(a, shares, color=colors[0]), ax.plot(a, shares.cumsum(), "o-", color=colors[1], ms=size)
     entries: list[Entry] = [(f"each{of_x}", bars), (f"running total{of_x}", total)]
-    if isinstance(pca, Regression) and len(pca.r2_) == pca.n_components_ and np.isfinite(pca.r2_).all():
-        entries.append(
-            ("R² of y, training rows", ax.plot(a, 100 * pca.r2_[: len(a)], "s-", color=colors[2], ms=size)[0])
-        )
+    if isinstance(pca, Regression) and np.isfinite(pca.r2_).all():  # a saved model may lack it
+        [fit] = ax.plot(a, 100 * pca.r2_[: len(a)], "s-", color=colors[2], ms=size)
+        entries.append(("R² of y, training rows", fit))
     ax.set(xlim=(0.3, len(a) + 0.7), ylim=(0, 104))
     whole_ticks(ax.xaxis)
     legend(ax, entries)
@@ -68,7 +66,8 @@ def loadings(
     if not numbers:
         raise ValueError("`components` is empty. List at least one, such as [1].")
     columns = [a - 1 for a in dict.fromkeys(numbers)]
-    P = beyond.unwhiten(model.loadings_, model.eigenvalues_) if weighted else model.loadings_
+    P = recorded(model.loadings_, "loadings")
+    P = beyond.unwhiten(P, recorded(model.score_variances_, "variances of the scores")) if weighted else P
     variables, ax, bands = variables_of(model, axis), styled(ax), None
     if isinstance(pca, PCAEnsemble):
         if weighted:

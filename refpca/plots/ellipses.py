@@ -6,7 +6,6 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Polygon
 
 from .. import equations as eq
-from .._names import listing
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..monitoring import quantiles
@@ -38,7 +37,7 @@ def class_ellipses(ax: Axes, marks: Marks, T: Matrix, confidence: float) -> list
         centre = eq.column_means(members)
         outlines.append(beyond.ellipse(centre, eq.covariance_matrix(eq.center(members, centre)), limit, ANGLES))
         _draw(ax, outlines[-1], marks.color(k), opacity=0.08, dashes="-")
-    lacking = f"; too few rows in {listing(too_small, 3)}" if too_small else ""
+    lacking = f"; too few rows in {', '.join(too_small)}" if too_small else ""
     note(ax, f"Ellipses: {100 * confidence:g}% of each class{lacking}")
     return outlines
 

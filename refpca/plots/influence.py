@@ -8,6 +8,7 @@ from .._names import label_text
 from .._scaling import scale_type
 from ..equations.notation import Vector
 from ..models.classifier import Classifier
+from ..models.network import Network
 from ..models.regression import Regression
 from ..preprocessing import Scale
 from ..validation import RegressionEnsemble
@@ -38,21 +39,10 @@ def coefficients(
         compared with each other. False draws `coefficients_` itself, in the units of X.
     """
     fitted = model.model if isinstance(model, RegressionEnsemble) else model
-    wanted = "LeastSquares, PCR, PLS, a Classifier on one of them, or the bootstrap of one"
-    require(fitted, (Regression, Classifier), wanted)
-    linear = fitted.model_ if isinstance(fitted, Classifier) else fitted
-    require(linear, Regression, wanted)
-    assert isinstance(linear, Regression)
-    chain = linear.preprocessor_.chain
+    linear = _linear_part(fitted)
+    chain, names = linear.preprocessor_.chain, _response_names(fitted)
     variables = variables_of(linear, axis, chain.columns_at("linear"))
     W = model.coefficients_.reshape(len(variables.kept), -1)
-
-    if isinstance(fitted, Classifier):
-        names = [label_text(name) for name in fitted.classes_.tolist()]
-    else:
-        names = getattr(linear, "response_names_", None) or (
-            ["y"] if W.shape[1] == 1 else [f"y{k + 1}" for k in range(W.shape[1])]
-        )
     every_class = response is None and isinstance(fitted, Classifier) and len(names) <= len(style.COLORS)
     chosen = list(range(len(names))) if every_class else [one_of(response or 0, names, "response")]
     divisors, unit = _divisors(linear) if scaled else (None, "")
@@ -64,13 +54,31 @@ def coefficients(
         note(ax, f"The average model, with {100 * confidence:g}% bootstrap intervals")
     target = plain(names[chosen[0]])
     if isinstance(fitted, Classifier):
-        target = "a class's indicator" if every_class else f"the indicator of {target}"
-    note(ax, f"Change in {target} per {'unit of X' if divisors is None else unit}")
-    if chain.last_without("linear"):
-        note(ax, f"On {linear.coef_units_}")
+        target = "each class's 0 or 1" if every_class else f"the 0 or 1 of class {target}"
+    stop = chain.last_without("linear")
+    note(ax, f"Change in {target} per {unit or 'unit of X'}" + (f", after {stop.describe()}" if stop else ""))
     series = [(plain(names[k]) if every_class else "", W[:, k] * factor) for k in chosen]
     variables.draw(ax, series, "Coefficient" if divisors is None else "Scaled coefficient", bands)
     return ax
+
+
+def _linear_part(model: Regression | Classifier) -> Regression:
+    wanted = "LeastSquares, PCR, PLS, a Classifier on one of them, or the bootstrap of a regression"
+    require(model, (Regression, Classifier), wanted)
+    linear = model.model_ if isinstance(model, Classifier) else model
+    if not linear.has_coefficients:
+        raise ValueError(
+            f"{type(linear).__name__} has no coefficients, and this plot needs {wanted}. "
+            "Draw validation.sensitivity with plots.importance."
+        )
+    return linear
+
+
+def _response_names(model: Regression | Classifier) -> list[str]:
+    if isinstance(model, Classifier):
+        return [label_text(name) for name in model.classes_.tolist()]
+    K = model.scaled_coefficients_.shape[1]
+    return model.response_names_ or (["y"] if K == 1 else [f"y{k}" for k in range(1, K + 1)])
 
 
 def _divisors(model: Regression) -> tuple[Vector | None, str]:
@@ -86,7 +94,8 @@ def _divisors(model: Regression) -> tuple[Vector | None, str]:
     slopes = chain.pull_back((model.preprocessor_.used / model.scale_)[:, None], np.zeros(1))[0][:, 0]
     if np.ptp(slopes[slopes != 0]) == 0:
         return None, ""
-    scales = [*(step.scale for step in steps if isinstance(step, Scale)), model.get_params()["scale"]]
+    settings = model.model if isinstance(model, Network) else model
+    scales = [*(step.scale for step in steps if isinstance(step, Scale)), settings.get_params()["scale"]]
     kinds = {scale_type(scale) for scale in scales} - {"none"}
     unit = SCALE_UNITS.get(kinds.pop() if len(kinds) == 1 else "", "scaled unit")
     return 1 / np.where(slopes != 0, slopes, 1), unit

@@ -6,7 +6,7 @@ from matplotlib.lines import Line2D
 
 from .._checks import Data, check_choice
 from ..equations.notation import Matrix, Vector
-from ..models.pca import PCA as ScoreModel
+from ..models.score_model import ScoreModel
 from ..monitoring import Check
 from . import style
 from .arguments import require, taken

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._checks import Data
+from .._checks import Data, refuse_reordered_rows
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..validation import Confusion, CrossValidation
@@ -71,6 +71,8 @@ class _Predictions:
     """The measured y and the predicted y_hat of each row."""
 
     def __init__(self, measured: Data, predicted: Data, test: Data | None, names: NameChoice) -> None:
+        for option, values in {"predicted": predicted, "test": test, "names": names}.items():
+            refuse_reordered_rows(measured, values, option)
         self.y: Vector = column(measured, None, "measured", numbers=True)
         self.y_hat: Vector = column(predicted, len(self.y), "predicted", numbers=True)
         self.naming = Naming(RowNames.of(measured, len(self.y)), names, most_if_renamed=NAMED_ERRORS)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._checks import Data, as_array, as_matrix, column_names
+from .._checks import Data, as_array, as_matrix, column_names, refuse_reordered_rows
 from ..models.pca import PCA
 from . import style
 from .arguments import require, taken
@@ -25,6 +25,7 @@ def spectra(
 
     Without `color`, up to ten rows that have names are told apart in a legend.
     """
+    refuse_reordered_rows(X, color, "color")
     names, array = column_names(X), as_array(X, "X")
     rows = as_matrix(array[None] if array.ndim == 1 else array, names=names)
     M, N = rows.shape

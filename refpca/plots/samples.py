@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .._blocks import slices
-from .._checks import Data, check_between, check_choice
+from .._checks import Data, check_between, check_choice, refuse_reordered_rows
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from ..models.pca import PCA as ScoreModel
+from ..models.score_model import ScoreModel
 from . import style
 from .arguments import column, plane, taken
 from .arrows import draw_arrows, longest
@@ -19,7 +19,7 @@ from .frame import equal_units, note, styled, whole_ticks
 from .labels import FEW_NAMES, Labels
 from .marks import NO_ROWS, Marks
 from .row_names import NameChoice, Naming, RowNames
-from .score_models import Scorer, component_label, require_loadings, require_scores
+from .score_models import Scorer, component_label, recorded, require_loadings, require_scores
 from .variables import variables_of
 
 Ellipse: TypeAlias = Literal["classes", "t2"] | None
@@ -75,6 +75,8 @@ def pharma(
     The test rows are counted after the training rows, and take no part in the ellipses.
     """
     require_scores(model)
+    refuse_reordered_rows(X_train, y_train, "y_train")
+    refuse_reordered_rows(X_test, y_test, "y_test")
     M = len(model.new_rows(X_train))
     tables, y = [X_train], column(y_train, M, "y_train")
     if X_test is not None:
@@ -105,6 +107,7 @@ def biplot(
     :param pca: a PCA, PCR, PLS or Classifier.
     """
     require_loadings(pca)
+    recorded(pca.loadings_, "loadings")
     plot = _ScorePlot(pca, [X], color, None, _Options(components, names, ellipse, confidence, label, tall=True), ax)
     ax, P = plot.ax, pca.loadings_[:, plot.columns]
     variables, lengths = variables_of(pca), np.linalg.norm(P, axis=1)
@@ -154,21 +157,23 @@ class _ScorePlot:
         options: _Options,
         ax: Axes | None,
     ) -> None:
-        model = getattr(model, "model_", model)
-        model = getattr(model, "pca_", model)
         self.model, self.parts = model, [model.new_rows(X) for X in tables]
         self.columns = plane(options.components, model.n_components_)
         self._check_ellipse(options)
+        for option, values in {"color": color, "test": test, "names": options.names}.items():
+            refuse_reordered_rows(tables[0], values, option)
         first, *later = (RowNames.of(X, len(rows)) for X, rows in zip(tables, self.parts))
         naming = Naming(sum(later, first), options.names)
         self.has_names, is_test = naming.most > 0, naming.rows.mask(test)
 
         titles = [*(component_label(model, a) for a in self.columns), "Row number"]
         self.ax = ax = styled(ax, titles[0], titles[1], tall=options.tall or naming.most > FEW_NAMES)
-        variances = getattr(model, "eigenvalues_", np.ones(model.n_components_))[self.columns]
+        variances = (model.score_variances_ if isinstance(model, ScoreModel) else model.eigenvalues_)[self.columns]
         named = NO_ROWS
         if self.has_names:  # the most extreme are found among all the rows, also those that thinning would drop
-            named = naming.choose(ax, beyond.t_squared(self._scores(np.arange(len(is_test))), variances))
+            T = self._scores(np.arange(len(is_test)))
+            spreads = np.mean(T**2, axis=0) if np.isnan(variances).any() else variances  # a saved model may lack them
+            named = naming.choose(ax, beyond.t_squared(T, spreads))
         self.marks = marks = Marks(ax, is_test, color, options.label, always=named)
         self.T = self._scores(marks.shown)
         positions = self.T if len(self.columns) == 2 else np.column_stack([self.T, marks.shown + 1])
@@ -179,6 +184,7 @@ class _ScorePlot:
             self.labels.keep_off(class_ellipses(ax, marks, self.T, options.confidence))
         elif options.ellipse == "t2":
             M = model.n_samples_ if isinstance(model, ScoreModel) else len(model.coordinates_)
+            recorded(variances, "variances of the scores")
             self.labels.keep_off(hotelling_ellipse(ax, variances, M, options.confidence))
         ax.locator_params(nbins=6)
         if len(self.columns) == 1:
@@ -199,7 +205,7 @@ class _ScorePlot:
     def _scores(self, which: Vector) -> Matrix:
         """The scores of the rows with these indices, read a block at a time."""
         model, blocks, start = self.model, [], 0
-        score = model.scores if hasattr(model, "scores") else model.transform
+        score = model.scores if isinstance(model, ScoreModel) else model.transform
         for rows in self.parts:
             own = which[(which >= start) & (which < start + len(rows))] - start
             for block in slices(len(own), rows.shape[1]):

@@ -4,10 +4,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .._estimator import Estimator
 from .._names import component_names
+from ..equations.notation import Matrix
 from ..models.coordinates import PrincipalCoordinates
-from ..models.pca import PCA as ScoreModel
+from ..models.score_model import ScoreModel
 from .arguments import require
 
 Scorer: TypeAlias = ScoreModel | PrincipalCoordinates
@@ -15,18 +15,23 @@ SMALLEST_SHARE = 0.0005  # a smaller one would be written as 0.0%
 
 
 def require_scores(model: Scorer) -> None:
-    require(model, Estimator, "a model with scores, such as a PCA or PLS")
+    require(model, (ScoreModel, PrincipalCoordinates), "a model with scores, such as a PCA or PLS")
 
 
 def require_loadings(model: ScoreModel) -> None:
     require(model, ScoreModel, "a model with loadings, such as a PCA or PLS")
 
 
+def recorded(values: Matrix, what: str) -> Matrix:
+    """These values of a model, unless it came from a file that does not hold them."""
+    if np.isnan(values).any():
+        raise ValueError(f"This model was saved without its {what}, which the plot needs. Fit it again.")
+    return values
+
+
 def component_label(model: Scorer, column: int) -> str:
     """PC1 (72.9%), or for a model with a response LV1 (72.9% of X)."""
-    names = component_names(model.n_components_)
-    if model.kind:
-        return f"Component {column + 1}"
+    names = model.component_names_ if isinstance(model, ScoreModel) else component_names(model.n_components_)
     share = model.explained_variance_ratio_[column]
     if np.isnan(share):  # a saved model may lack its shares
         return names[column]

@@ -1,5 +1,7 @@
 """Users' text on a plot: it stays text, and it fits."""
 
+from collections.abc import Sequence
+
 from matplotlib import font_manager, rcParams
 
 from .._names import label_text
@@ -11,6 +13,11 @@ def plain(name: object, most: int = 28) -> str:
     if len(text) > most:  # names in a series often differ only at the end
         text = text[: most // 2] + "…" + text[1 - most // 2 :]
     return text.replace("$", r"\$")
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    """The first few of these names, and how many more there are."""
+    return ", ".join(map(plain, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def _drawable(character: str) -> str:

@@ -11,7 +11,7 @@ from matplotlib.patheffects import withStroke
 from .._checks import Data
 from .._names import default_names
 from ..equations.notation import Matrix, Vector
-from ..models.pca import PCA as ScoreModel
+from ..models.score_model import ScoreModel
 from . import style
 from .arguments import column
 from .frame import Entry, label_axes, legend, note, room, whole_ticks

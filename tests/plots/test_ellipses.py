@@ -39,7 +39,7 @@ def test_a_class_of_two_is_reported_and_one_on_a_line_is_drawn(new):
     X = np.array([[0, 0], [1, 1], [2, 2], [5, 0], [6, 2]])
     ax = plots.scores(PCA().fit(X), X, list("aaabb"), ellipse="classes", ax=new())
     [flat] = ax.patches
-    assert np.isfinite(flat.get_xy()).all() and "too few rows in 'b'" in notes(ax)
+    assert np.isfinite(flat.get_xy()).all() and "too few rows in b" in notes(ax)
 
 
 def test_hotellings_ellipse_is_the_limit_of_a_monitor_whatever_rows_are_drawn(new):

@@ -83,7 +83,7 @@ def test_thinning_is_seeded_and_keeps_rare_classes_and_alarms(new):
         (plots.reconstruction, [pca, iris, 150], {}, "from 0 to 149"),
         (plots.predicted, [[1, 2], [1, np.nan]], {}, "finite numbers"),
         (plots.predicted, [np.eye(2), np.eye(2)], {}, "one column"),
-        (plots.coefficients, [KernelPLS()], {}, "PCR, PLS"),
+        (plots.coefficients, [KernelPLS().fit(iris, range(150))], {}, "PCR, PLS"),
         (plots.contributions, [pca, iris, 0, "spe"], {}, "Choose from"),
         (plots.control_chart, [pca], {}, "Monitor.check"),
         (plots.errors, [pca], {}, "cross_validate"),

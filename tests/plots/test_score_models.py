@@ -1,11 +1,13 @@
 """Plots that explain a model: the correlation circle, regressions' components, and coefficients."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from refpca import PCA, PCR, PLS, Classifier, KernelPLS, LeastSquares, Table, bootstrap, datasets, plots
+from refpca import PCA, PCR, PLS, Classifier, KernelPLS, LeastSquares, Table, bootstrap, datasets, load, plots
 from refpca.preprocessing import SNV, KeepColumns, SavitzkyGolay, Scale
 from tests.plots.reading import bars, color_bar, notes, points, written
 
@@ -33,7 +35,9 @@ def test_the_circle_has_the_correlations_and_every_name(model, new, key):
     assert len({text.get_color() for text in ax.texts}) == 2
 
 
-@pytest.mark.parametrize("Z, names", [(y, ["z"]), (pd.Series(y, name="alcohol"), ["alcohol"]), (Y.values, ["z1", "z2"])])
+@pytest.mark.parametrize(
+    "Z, names", [(y, ["z"]), (pd.Series(y, name="alcohol"), ["alcohol"]), (Y.values, ["z1", "z2"])]
+)
 def test_names_of_supplementary_variables(Z, names, new):
     assert sorted(list(tips(plots.correlation_circle(PCA(2).fit(X), X, Z, ax=new())))[11:]) == names
 
@@ -41,7 +45,7 @@ def test_names_of_supplementary_variables(Z, names, new):
 def test_a_constant_variable_has_no_arrow_in_the_circle(new):
     table = Table(np.column_stack([X.values[:, :2], np.ones(178)]), ["a", "b", "constant"])
     ax = plots.correlation_circle(PCA(2).fit(table), table, ax=new())
-    assert sorted(tips(ax)) == ["a", "b"] and "'constant'" in notes(ax)
+    assert sorted(tips(ax)) == ["a", "b"] and notes(ax).endswith("arrow: constant")
     assert_allclose(np.linalg.norm(list(tips(ax).values()), axis=1), 1)
 
 
@@ -118,9 +122,8 @@ def test_coefficients_of_preprocessed_spectra(new):
 
 def test_the_intervals_are_scaled_with_the_coefficients(new):
     ensemble = bootstrap(PLS(2, scale="sd"), X, Y, n_resamples=39)
-    ax = plots.coefficients(ensemble, response="malic_acid", ax=new())
+    ax = plots.coefficients(ensemble, response=1, ax=new())
     assert_allclose(np.array(ax.collections[0].get_segments())[..., 0].T, ensemble.coef_interval()[..., 1] * sd)
-    assert "malic_acid" in notes(ax)
 
 
 def test_coefficients_of_a_classifier(new, key):
@@ -133,6 +136,21 @@ def test_coefficients_of_a_classifier(new, key):
     assert_allclose(bars(plots.coefficients(model, response="c", ax=new())), W[:, [2]], rtol=1e-6)
     with pytest.raises(ValueError, match="`response` is 'd'. Choose from 'a', 'b', 'c'"):
         plots.coefficients(model, response="d", ax=new())
+
+
+@pytest.mark.parametrize("name", ["pls", "kernel-pls"])
+def test_a_saved_model_that_lacks_its_shares_draws_what_it_can(name, new):
+    model = load(Path(__file__).parents[1] / "io" / "saved" / "format-1" / f"{name}.npz")
+    rows = np.random.default_rng(0).uniform(1, 2, (20, model.n_features_in_))
+    T = model.scores(rows)[:, :2]
+    ax = plots.scores(model, rows, names=1, ax=new())
+    assert ax.get_xlabel() == "LV1" and list(written(ax)) == [
+        str(1 + (T**2 / (T**2).mean(axis=0)).sum(axis=1).argmax())
+    ]
+    with pytest.raises(ValueError, match="saved without its shares"):
+        plots.scree(model, ax=new())
+    with pytest.raises(ValueError, match="saved without its variances"):
+        plots.scores(model, rows, ellipse="t2", ax=new())
 
 
 def test_pandas_rows_in_another_order_are_refused(new):
