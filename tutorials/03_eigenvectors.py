@@ -18,6 +18,7 @@ import numpy as np
 
 from refpca import datasets, plots, teaching
 from refpca import equations as eq
+from refpca.equations import beyond
 
 X = np.array([[6.0, 7], [10, 11], [12, 6], [14, 11], [18, 15]])
 Xc = eq.center(X, eq.column_means(X))
@@ -106,6 +107,9 @@ assert np.allclose(C @ [0.8, 0.6], 29 * trials[2]) and np.allclose(C @ [-0.6, 0.
 # We always list the largest first: $\lambda_1 = 29$ and $\lambda_2 = 4$. To check your work, add them. The sum must be
 # the trace. Note that the eigenvalues are not the diagonal entries of $C$, unless the covariance is zero.
 
+# %%
+print(beyond.eigenvalues_2x2(C))  # beyond holds the rest of refpca's formulas
+
 # %% tags=["check"]
 assert np.allclose(np.poly(C), [1, -33, 116]) and 33**2 - 4 * 116 == 625 and np.allclose(np.roots(np.poly(C)), [29, 4])
 
@@ -124,7 +128,12 @@ assert np.allclose(np.poly(C), [1, -33, 116]) and 33**2 - 4 * 116 == 625 and np.
 #
 # For $\lambda_2 = 4$ the first equation is $16u + 12v = 0$. One solution is (12, −16), which has length 20. Dividing
 # gives (0.6, −0.8). Its largest entry is negative, so we change both signs: $p_2 = (-0.6, 0.8)$.
-#
+
+# %%
+for eigenvalue in (29, 4):
+    print(f"eigenvalue {eigenvalue:2}: before choosing the sign, p = {beyond.eigenvector_2x2(C, eigenvalue)}")
+
+# %% [markdown]
 # If the covariance is zero there is nothing to solve. The eigenvectors are then (1, 0) and (0, 1), and the eigenvalues
 # are the two variances.
 #

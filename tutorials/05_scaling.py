@@ -211,7 +211,7 @@ plt.show()
 # Here is a problem to work by hand. Every name gives a different one, so put in your own.
 
 # %%
-problem = teaching.exercise("your name")
+problem = teaching.exercise("your name", kind="scaling")
 print(problem)
 
 # %% [markdown]

@@ -83,7 +83,9 @@ animation
 #
 # $$\text{maths: } (-6, -2, 0, 2, 6), \qquad \text{physics: } (-3, 1, -4, 1, 5)$$
 #
-# The first guess for $t$ can be almost any column of $M$ numbers. We take the maths column.
+# The first guess for $t$ can be almost any column of $M$ numbers. We take the maths column. (The pencil problem gives
+# you its own first guess.) Keep whatever signs the arithmetic gives you. The sign rule of lesson 3 can wait until the
+# end, and if you then change the sign of $p$, you must change that of $t$ too.
 #
 # 1. **The loading.** Take the dot product of each column with $t$. For maths it is $36 + 4 + 0 + 4 + 36 = 80$, and for
 #    physics it is $18 - 2 + 0 + 2 + 30 = 48$. The length of (80, 48) is 93.30. Dividing by it gives
@@ -126,9 +128,9 @@ assert second.round(2).tolist() == [93.30, 67.91] and np.linalg.norm(second).rou
 #
 # $$E \leftarrow E - t p^\top$$
 #
-# The product $t p^\top$ is a matrix of the same size as $E$. Each of its rows is one sample's score times $p$. For Ada,
-# the new row is $(-6, -3) - (-6.6) \times (0.8, 0.6) = (-0.72, 0.96)$. This is her residual from lesson 4, and that is
-# why we use the letter $E$.
+# Use the $t$ and $p$ of the last iteration. The product $t p^\top$ is a matrix of the same size as $E$. Each of its
+# rows is one sample's score times $p$. For Ada, the new row is $(-6, -3) - (-6.6) \times (0.8, 0.6) = (-0.72, 0.96)$.
+# This is her residual from lesson 4, and that is why we use the letter $E$.
 #
 # The deflated matrix has no variance left along PC1. Its largest component is PC2, so the same loop now finds that.
 
@@ -204,7 +206,7 @@ print(f"variance found from a mixture:          {PCA(1, solver='nipals').fit(tra
 # Here is a problem to work by hand. Every name gives a different one, so put in your own.
 
 # %%
-problem = teaching.exercise("your name")
+problem = teaching.exercise("your name", kind="nipals")
 print(problem)
 
 # %% [markdown]
