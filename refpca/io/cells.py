@@ -29,6 +29,7 @@ NOT_MEASURED = re.compile(
     re.IGNORECASE,
 )
 _CELLS_JUDGED = 2_000  # of a long column, enough to tell its kind
+_CELLS_AT_AN_END = 100
 _MOST_REMARKS = 3  # so few different words among measurements are remarks, and not classes
 
 
@@ -58,6 +59,15 @@ class Spelling:
         except ValueError:
             return None
         return math.nan if value in self.missing_numbers else value
+
+    def numbers(self, cells: Sequence[str]) -> list[float | None]:
+        """The `number` of each cell, and quickly if they are all plain."""
+        if self.decimal != "," and not self.also_missing and "_" not in "".join(cells):
+            try:
+                return list(map(float, cells))
+            except ValueError:
+                pass
+        return list(map(self.number, cells))
 
     def is_number(self, cell: str) -> bool:
         value = self.number(cell)
@@ -95,6 +105,11 @@ class Spelling:
 
 
 EITHER_MARK = Spelling(decimal=".,")
+
+
+def both_ends(row: Sequence[str]) -> list[str]:
+    """Enough cells to tell what kind of row it is. Between the ends of a very long one there is only more spectrum."""
+    return list(row) if len(row) <= 2 * _CELLS_AT_AN_END else [*row[:_CELLS_AT_AN_END], *row[-_CELLS_AT_AN_END:]]
 
 
 def is_missing_label(column: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from refpca._checks import Header
-from refpca.io.identifiers import FEW_ROWS, counts_rows, is_identifier, refuse_doubtful
+from refpca.io.identifiers import FEW_ROWS, counts_rows, is_date, is_identifier, refuse_doubtful, suggests_identifier
 from refpca.io.raw import RawTable
 from refpca.io.table import Table
 
@@ -25,31 +25,38 @@ class Roles:
 def as_table(raw: RawTable, roles: Roles) -> Table:
     """The table, with the columns of `indicators` still among its labels."""
     chosen, excluded = raw.find(roles.columns or []), set(raw.find(roles.exclude))
-    labelled, classes = set(raw.find(roles.label)), set(raw.find(roles.indicators))
-    variables = {*chosen, *_columns_called(raw, roles.like and roles.like.names)} - labelled - classes
-    labelled |= classes | {n for n in raw.filled if n not in variables and n not in excluded and raw.is_label(n)}
-    numeric = [n for n in raw.filled if n not in labelled and n not in excluded]
+    classes = set(raw.find(roles.indicators))
+    asked_labels = set(raw.find(roles.label)) | classes
+    asked_variables = {*chosen, *_columns_called(raw, roles.like and roles.like.names)} - asked_labels
+    taken = asked_variables | excluded | classes
+    unspoken = [n for n in raw.filled if n not in taken and n not in asked_labels]
+    labels = {n for n in unspoken if raw.is_label(n) or is_date(raw, n)}
+    numeric = [n for n in raw.filled if n not in labels and n not in asked_labels and n not in excluded]
 
     row_names = roles.row_names
     if row_names is None and roles.like:
         row_names = _as_in_training(raw, roles.like, len(numeric))
-    index = row_names_position(raw, row_names, variables | excluded | classes)
-    if index is not None and index not in raw.find(roles.label + roles.indicators):
-        labelled.discard(index)
+    index = row_names_position(raw, row_names, taken)
+    labels -= {index}
     if row_names is not False and not raw.own:
-        open_columns = [n for n in numeric if n != index and n not in variables]
         # Where the variables are known by name, a column that is in doubt is not among them.
-        identifiers = _identifiers(raw, open_columns, index, may_ask=row_names is None and not variables)
+        may_ask = row_names is None and not asked_variables
+        identifiers = _identifiers(raw, [n for n in unspoken if n != index and n not in labels], index, may_ask)
         if index is None and identifiers:
             index = identifiers.pop(0)
-        labelled.update(identifiers)
+            if index in raw.text:  # 7.0, as pandas writes the id 7 in a column with a gap
+                raw.text[index] = [cell.removesuffix(".0").removesuffix(",0") for cell in raw.text[index]]
+        elif index is None:  # such as sample names in the last column, which stay a label too
+            index = next((n for n in sorted(labels) if _holds_sample_names(raw, n)), None)
+        labels.update(identifiers)
 
+    labels |= asked_labels
     if roles.columns is None:
         chosen = [n for n in numeric if n != index]
-    chosen = [n for n in chosen if n not in excluded and n not in labelled]
+    chosen = [n for n in chosen if n not in excluded and n not in labels]
     if not chosen and not classes:
         raise ValueError(NO_NUMBERS)
-    return _assembled(raw, chosen, sorted(labelled), index)
+    return _assembled(raw, chosen, sorted(labels), index)
 
 
 def row_names_position(raw: RawTable, row_names: str | bool | None, taken: set[int]) -> int | None:
@@ -62,7 +69,17 @@ def row_names_position(raw: RawTable, row_names: str | bool | None, taken: set[i
     cells = raw.text.get(first)
     if first in taken or cells is None:
         return None
-    return first if raw.is_unnamed(first) or (len(set(cells)) == len(cells) and raw.spelling.is_text(cells)) else None
+    if raw.is_unnamed(first):
+        return first
+    return first if _are_distinct(cells) and (raw.spelling.is_text(cells) or is_date(raw, first)) else None
+
+
+def _holds_sample_names(raw: RawTable, n: int) -> bool:
+    return suggests_identifier(raw.names[n]) and _are_distinct(raw.text[n])
+
+
+def _are_distinct(cells: list[str]) -> bool:
+    return len(set(cells)) == len(cells)
 
 
 def _identifiers(raw: RawTable, open_columns: list[int], index: int | None, may_ask: bool) -> list[int]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from refpca.io.cells import Spelling
 
+COLUMNS_JUDGED = 200
 STEP_TOLERANCE = 0.15  # by which the steps of an axis may differ, from rounding or from the optics
 
 
@@ -14,6 +15,10 @@ def is_header(row: list[str], below: list[list[str]], spelling: Spelling) -> boo
     """Whether `row` names the columns of the rows `below`. None when it could as well be a sample."""
     if not below:
         return not any(map(spelling.is_number, row))
+    if len(row) > COLUMNS_JUDGED:  # the first columns, and any names at the end, such as a response's
+        last = range(max(COLUMNS_JUDGED, len(row) - COLUMNS_JUDGED), len(row))
+        judged = [*range(COLUMNS_JUDGED), *(n for n in last if spelling.is_word(row[n]))]
+        row, *below = ([cells[n] for n in judged] for cells in [row, *below])
     columns = list(zip(*below))
     pairs = [(cell, column, spelling.is_text(column)) for cell, column in zip(row, columns)]
     words = sum(_is_name(cell, column, spelling) for cell, column, text in pairs if not text)

@@ -11,6 +11,7 @@ FEW_ROWS = 5  # with fewer rows, 1, 2, 3 is most likely the x of a small example
 MANY_ROWS = 20  # with so many, even steps are not the x of a small example
 DWARFS = 10  # a column with this many times the spread of every other has 99% of the variance beside each
 NEARLY_DISTINCT = 0.9  # the share of ids that differ, since real files repeat a few
+EARLIEST_DATE = 10_000  # day 10,000 of a spreadsheet is in 1927; a smaller "date" is a year or a day of the year
 USUAL_STEPS = 2 / 3  # the share of an axis's steps that are not gaps
 
 # The patterns below are matched against a name in lower case, with one space between its words.
@@ -27,11 +28,25 @@ _IDENTIFIER = re.compile(
 _NUMBERING = re.compile(rf"{_THING}|{_NUMBER}|.* (?:no|nr|#)|s[lr]?no|s n")
 # A name that numbers the rows if its column counts them: Wine number, but not octane number.
 _COUNTING = re.compile(rf".* {_NUMBER}|no|n|i|1|key|seq|order")
+_DATE = re.compile(r"(?:.* )?(?:date|datum|date ?time|time ?stamp)|date .*")
 _SPECTRAL = re.compile(r"(?:.* )?(?:wave ?lengths?|wave ?numbers?|raman ?shift)(?: .*)?|nm|cm 1|m z")
 
 
 def suggests_identifier(name: str) -> bool:
+    if name[-1:].isdigit():  # spares the work for thousands of wavelengths
+        return False
     return _is_numbering(name) or bool(_IDENTIFIER.fullmatch(_words_of(name)))
+
+
+def suggests_date(name: str) -> bool:
+    return not name[-1:].isdigit() and bool(_DATE.fullmatch(_words_of(name)))
+
+
+def is_date(raw: RawTable, n: int) -> bool:
+    """Dates as a spreadsheet or a logger stores them: 45296, 20240105 or 1704412800."""
+    if n not in raw.text or not suggests_date(raw.names[n]):
+        return False
+    return not (raw.as_numbers(n) < EARLIEST_DATE).any()
 
 
 def is_identifier(raw: RawTable, n: int, leading: bool) -> bool:

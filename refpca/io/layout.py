@@ -95,8 +95,10 @@ def guess_layout(lines: list[Line], hints: Hints) -> Layout:
     body = {line[0]: row for line, row in list(zip(lines, rows))[layout.start :] if layout.fits(row)}
     spelling = layout.spelling = Spelling(hints.decimal or guess_decimal(body, delimiter), hints.missing)
     for n, column in enumerate(zip(*map(layout.padded, body.values()))):
+        values = spelling.numbers(column)
+        is_empty = all(value != value for value in values)  # all NaN, so later rows must tell its kind
         has_code = n == 0 and any(map(CODE.fullmatch, column))  # 007 may become a row's name
-        if has_code or any(map(spelling.is_word, column)) or not any(map(spelling.is_number, column)):
+        if None in values or is_empty or has_code:
             layout.text.add(n)
     layout.starts_with_text = spelling.is_text(row[0] for row in body.values())
     return layout
@@ -195,8 +197,11 @@ def _settle_header(
     if not found and not layout.fits(rows[top]) and not text.startswith('"'):
         raise layout.misfit(lines[top], f"pass `skip_rows={number}` for a title, or `header=True` for names")
     if found is None or not (found or layout.fits(rows[top])):
+        columns = zip(rows[top], zip(*_below(rows, layout, top)))
+        odd = [cell for cell, below in columns if EITHER_MARK.is_word(cell) and not layout.spelling.is_text(below)]
+        cause = f", in which {excerpt(odd[0])} is not a number" if odd else ""
         raise ValueError(
-            f"line {number}, {excerpt(text)}, could be column names or the first sample. "
+            f"line {number}, {excerpt(text)}, could be column names or the first sample{cause}. "
             f"Say which with `header=True` or `header=False`, or leave it out with `skip_rows={number}`."
         )
     return top, found

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from refpca.io.cells import EITHER_MARK, THOUSANDS
+from refpca.io.cells import EITHER_MARK, THOUSANDS, both_ends
 from refpca.io.lines import Line, cells_of, excerpt
 
 _UNSPLIT = re.compile(r"\d[,;\t]|[,;\t] *[-.\d]|(?:^| )[-\d.][-+\d.eE]* +[-\d.]+$")  # numbers left in one cell
@@ -52,7 +52,7 @@ def guess_delimiter(lines: list[Line]) -> str:
 
 def _score(line: Line, delimiter: str) -> int:
     try:
-        cells = cells_of(line, delimiter)
+        cells = both_ends(cells_of(line, delimiter))
     except ValueError:
         return 0
     words = [cell for cell in cells if cell.endswith(",") or not EITHER_MARK.is_number(cell)]
@@ -65,15 +65,15 @@ def guess_width(rows: list[list[str]]) -> int:
     """The length of the rows that hold most of the numbers."""
     votes = Counter({len(rows[-1]): 0})
     for row in rows:
-        votes[len(row)] += sum(map(EITHER_MARK.is_number, row))
+        votes[len(row)] += sum(map(EITHER_MARK.is_number, both_ends(row)))
     return max(votes, key=lambda width: (votes[width], width))
 
 
 def guess_decimal(rows: dict[int, list[str]], delimiter: str) -> str:
     """The mark that most numbers use. 1,234 alone does not settle it, unless the mark is usual with the delimiter."""
-    cells = [(n, cell.strip()) for n, row in rows.items() for cell in row]
-    if delimiter != ";" and not any("," in cell for _, cell in cells):
+    if delimiter != ";" and not any("," in "".join(row) for row in rows.values()):
         return "."
+    cells = [(n, cell.strip()) for n, row in rows.items() for cell in row]
     marked = {mark: [(n, cell) for n, cell in cells if mark in cell and EITHER_MARK.is_number(cell)] for mark in ".,"}
     certain = {mark: sum(not _MAY_BE_THOUSANDS.fullmatch(cell) for _, cell in marked[mark]) for mark in marked}
     usual, unusual = ",." if delimiter == ";" else ".,"

@@ -62,7 +62,7 @@ class RawTable:
 
     def as_numbers(self, n: int) -> np.ndarray:
         """A column with NaN for each cell that is not a number."""
-        return np.array(list(map(self.spelling.number, self.text[n])) if n in self.text else self.numbers[:, n], float)
+        return np.array(self.spelling.numbers(self.text[n]) if n in self.text else self.numbers[:, n], float)
 
     def as_words(self, n: int) -> list[str]:
         if n not in self.text:
@@ -72,7 +72,7 @@ class RawTable:
     def as_label(self, n: int) -> np.ndarray:
         """Floats if the column holds numbers. Otherwise text, with "" for a missing label."""
         cells = self.text.get(n, [])
-        if not any(self.spelling.is_word(cell) or CODE.fullmatch(cell) for cell in cells):
+        if None not in self.spelling.numbers(cells) and not any(map(CODE.fullmatch, cells)):
             return np.array(cells) if self._is_all_none(cells) else self.as_numbers(n)
         missing = set() if self.own else self.spelling.missing_labels(cells)
         if spelled := sorted(missing - {""}):
@@ -97,7 +97,7 @@ class RawTable:
         return set(cells) == {"None"} and "None" not in self.spelling.also_missing
 
     def _convert(self, n: int) -> None:
-        values = list(map(self.spelling.number, self.text[n]))
+        values = self.spelling.numbers(self.text[n])
         if None not in values:
             self.numbers[:, n] = values
         elif self.lines:
@@ -118,7 +118,7 @@ class RawTable:
         if THOUSANDS.fullmatch(cell.strip()):
             return f"{place} Save the file without thousands separators."
         if self.spelling.is_formatted(cell):
-            return f"{place} Write a plain number, without a unit or a sign such as %, $ or <."
+            return f"{place} Write a plain number, without a unit, brackets or a sign such as %, $ or <."
         remedy = f'Write a plain number, or pass `missing="{cell.strip()[:40]}"` if it stands for a missing value.'
         if NOT_MEASURED.fullmatch(cell.strip()):
             return f"{place} {remedy}"

@@ -13,7 +13,7 @@ from refpca._checks import Header
 from refpca._names import find_columns
 from refpca.io.columns import Roles, as_table
 from refpca.io.footer import refuse_totals, without_footer, without_last
-from refpca.io.identifiers import suggests_identifier
+from refpca.io.identifiers import suggests_date, suggests_identifier
 from refpca.io.layout import Hints, Layout, guess_layout, own_layout
 from refpca.io.lines import Batch, Line, Source, batch_of, excerpt, opened, read_batches
 from refpca.io.parsing import parse
@@ -149,6 +149,7 @@ def _spelled_columns(layout: Layout, roles: Roles, transpose: bool) -> set[int]:
     spelled = set(find_columns(wanted, names, "the table")) if wanted else set()
     if roles.row_names is True or transpose:
         spelled.add(0)
+    spelled |= {n for n, name in enumerate(names) if suggests_date(name)}
     if roles.row_names is not False:
         remembered = roles.like and roles.like.row_names_column
         for n, name in enumerate(layout.names or []):

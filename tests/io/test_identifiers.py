@@ -145,3 +145,18 @@ def test_a_new_file_is_read_like_the_training_table(name, row_names, width):
         new = read(name, first, like=like, header=name is not None)
         assert new.shape == (len(first), width)
         assert new.row_names == (list(map(str, first)) if row_names else None)
+
+
+def test_ids_with_a_decimal_point_or_in_the_last_column():
+    assert read("Id", [7.0, 9.0]).row_names == ["7", "9"]
+    for ids in ["7", "9"], ["p", "q"]:
+        table = read_table(io.StringIO(f"a,b,sample id\n1.5,2,{ids[0]}\n0.5,4,{ids[1]}\n"))
+        assert (table.row_names, table.columns) == (ids, ["a", "b"])
+
+
+def test_dates_that_are_stored_as_numbers():
+    assert_names_the_rows(read("Date", [45296, 45301, 45388]), [45296, 45301, 45388])
+    table = read("harvest_date", [20240105, 20240105, 20240211])
+    assert (table.columns, list(table.labels)) == (list("abc"), ["harvest_date"])
+    assert read("harvest_date", [251, 244, 270]).shape == (3, 4)
+    assert read("Date", [45296, 45301, 45388], columns=["Date"]).values.tolist() == [[45296], [45301], [45388]]

@@ -60,6 +60,7 @@ def test_layouts(text):
         ("1,5 north\n2,5 west\n", ["line 2"], {"delimiter": " "}, [[1.5], [2.5]]),
         ("410,450\n0.5,0.25\n0.75,0.5\n", ["line 1"], {"header": True}, [[0.5, 0.25], [0.75, 0.5]]),
         ("land,2019,2020\nA,10,5000\nB,7000,9\n", ["line 1"], {"header": True}, [[10, 5000], [7000, 9]]),
+        ("1.5,3-,2\n4,6.5,1\n2,1,7\n", ["'3-' is not a number"], {"skip_rows": 1}, [[4, 6.5, 1], [2, 1, 7]]),
         ("0,1,2\n4,0,1\n1,7,3\n", ["line 1"], {"header": False}, [[0, 1, 2], [4, 0, 1], [1, 7, 3]]),
         ("Some title\n1.5 2 3\n4 6.5 1\n", ["line 1"], {"skip_rows": 1}, [[1.5, 2, 3], [4, 6.5, 1]]),
         ("1,2\n4,2,3\n4,6,1\n", ["line 1", "2 cells"], {"skip_rows": 1}, [[4, 2, 3], [4, 6, 1]]),
@@ -280,3 +281,26 @@ def test_the_header_of_savetxt(tmp_path, header, delimiter, options):
 def test_other_comments_are_not_names(comment):
     table = read(f"# {comment}\n1.5 7.25\n-2 0.5\n3.75 6\n")
     assert (table.values.tolist(), table.columns) == (X, None)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_quotes_and_empty_lines_across_batches(ending):
+    rows = [f'{m}.5,"two{ending}lines"' if m % 997 < 300 else f"{m}.5,one" for m in range(30_000)]
+    text = ending.join(["a,note", *rows[:20_000], "", *rows[20_000:]])
+    table = read(text, row_names=False)
+    assert_array_equal(table["a"], np.arange(30_000) + 0.5)
+    assert table["note"].tolist() == [row.partition(",")[2].strip('"') for row in rows]
+    with pytest.raises(ValueError, match=f"line {len(text.splitlines()) + 1} has 'oops'"):
+        read(f"{text}{ending}oops,one", row_names=False)
+
+
+def test_the_line_of_a_bad_byte_far_down():
+    with pytest.raises(ValueError, match="line 30002 is not utf-8"):
+        read_table(io.BytesIO(b"a,b\n" + b"1.5,2\n" * 30_000 + b"\xe9,2\n"))
+
+
+def test_a_very_wide_table_with_a_response_at_the_end():
+    values = np.random.default_rng(0).normal(1400, 300, (4, 1001)).round(1)
+    names = [*map(str, range(900, 1900)), "fat"]
+    table = read("\n".join(",".join(map(str, row)) for row in [names, *values]))
+    assert (table.columns, table.values.tolist()) == (names, values.tolist())
