@@ -23,7 +23,7 @@ FORMATTED = re.compile(
 )
 # What a laboratory or a spreadsheet writes where it has no number: <LOD, n.d., below detection limit, #DIV/0!
 NOT_MEASURED = re.compile(
-    r"[<>≤≥]=? ?[^\W\d].*|[ul]?l\.?o\.?[dqr]\.?|[bm]\.?d\.?l\.?|b\.?d\.?|bl[dq]|bql|bloq|n[./]? ?[dqn]\.?"
+    r"[<>≤≥]=? ?[^\W\d].*|[ul]?l\.?o\.?[dqr]\.?|[bm]\.?d\.?l\.?|b\.?d\.?|bl[dq]|bql|bloq|n[./]? ?[bdqn]\.?"
     r"|(not|non|un)[ -]?(detect|quantif|measur|determin)\w*|(below|above) .*(limit|detection|lo[dq])|traces?|tr\.?"
     r"|#(div/0|value|num|ref|name|null)[!?]",
     re.IGNORECASE,
@@ -92,7 +92,9 @@ class Spelling:
                 words.append(cell)
         if not words or not numbers:  # among other words, ND is North Dakota
             return bool(words)
-        if len(set(words)) <= _MOST_REMARKS and any(re.search(r"[.,]\d", cell) for cell in numbers):
+        # One stray number may have slipped in from the next column, but not two.
+        signs_of_measuring = not_measured + [cell for cell in set(numbers) if re.search(r"[.,]\d", cell)]
+        if len(set(words)) <= _MOST_REMARKS and len(signs_of_measuring) > 1:
             return False
         return len(words) > len(numbers) + len(not_measured) and len(set(words)) > len(set(numbers))
 

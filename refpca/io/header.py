@@ -8,6 +8,8 @@ import numpy as np
 from refpca.io.cells import Spelling
 
 COLUMNS_JUDGED = 200
+SURE_AXIS = 5  # so many numbers are not evenly spaced by chance
+OTHER_SIZE = 5  # times larger or smaller
 STEP_TOLERANCE = 0.15  # by which the steps of an axis may differ, from rounding or from the optics
 
 
@@ -20,35 +22,37 @@ def is_header(row: list[str], below: list[list[str]], spelling: Spelling) -> boo
         judged = [*range(COLUMNS_JUDGED), *(n for n in last if spelling.is_word(row[n]))]
         row, *below = ([cells[n] for n in judged] for cells in [row, *below])
     columns = list(zip(*below))
-    pairs = [(cell, column, spelling.is_text(column)) for cell, column in zip(row, columns)]
-    words = sum(_is_name(cell, column, spelling) for cell, column, text in pairs if not text)
-    numeric = [(cell, column) for cell, column, text in pairs if not text and spelling.is_number(cell)]
+    is_text = [spelling.is_text(column) for column in columns]
+    over_numbers = [(cell, column) for cell, column, text in zip(row, columns, is_text) if not text]
+    over_text = [(cell, column) for cell, column, text in zip(row, columns, is_text) if text]
+    words = sum(_is_name(cell, column, spelling) for cell, column in over_numbers)
+    numeric = [(cell, column) for cell, column in over_numbers if spelling.is_number(cell)]
     if words > len(numeric) or not numeric:
         return words > 0
 
-    # Numbers over numbers: wavelengths, years or 0, 1, 2 if they run in order and are unlike the data.
+    # Numbers over numbers are wavelengths, years or 0, 1, 2 if they run in order and are unlike the data.
     top = np.array([spelling.number(cell) for cell, _ in numeric], dtype=float)
-    data = np.array([[spelling.number(cell) for cell in column] for _, column in numeric], dtype=float).T
-    with np.errstate(all="ignore"):
-        known = np.isfinite(data)
-        size = np.abs(top)
-        apart = known.any() and (((size > 5 * abs(data)) | ~known).all() or ((5 * size < abs(data)) | ~known).all())
-        whole = (top % 1 == 0).all() and 2 * (data[known] % 1 != 0).sum() > known.sum()
+    data = np.array([spelling.numbers(column) for _, column in numeric], dtype=float).T
+    with np.errstate(all="ignore"):  # a cell may be infinite
         ordered, even = is_ordered(top), is_even(top) and not is_even(data[0])
-        close = ordered and (top % 1 == 0).all() and _is_narrow(top) and not all(map(_is_narrow, data))  # 2019, 2020
-    unlike = apart or whole
-    # A name over names: empty, or without the digits that s1, s2 or dates all have.
-    unnamed = not row[0].strip() and all(map(str.strip, columns[0])) and (pairs[0][2] or is_counter(columns[0]))
-    named = any(text and _has_digit(*column) and not _has_digit(cell) and cell for cell, column, text in pairs)
-    named = named or row[0].strip().casefold() in {"sample", "name", "id"} - {columns[0][0].strip().casefold()}
+        other_size, only_whole = _has_other_size(top, data), _is_alone_whole(top, data)
+        like_years = ordered and (top % 1 == 0).all() and _is_narrow(top) and not all(map(_is_narrow, data))
+    unlike = other_size or only_whole
 
-    if (unnamed and pairs[0][2]) or (ordered and (unnamed or (words or named) and (unlike or even))):
+    # Over row names, a header has an empty corner, a word such as "sample", or a word without their digits.
+    corner = row[0].strip().casefold()
+    empty_corner = not corner and all(map(str.strip, columns[0])) and (is_text[0] or is_counter(columns[0]))
+    named = corner in {"sample", "name", "id"} - {columns[0][0].strip().casefold()}
+    named |= any(cell and _has_digit(*column) and not _has_digit(cell) for cell, column in over_text)
+    has_names = words > 0 or named
+
+    if empty_corner and (is_text[0] or ordered):
         return True
-    if even and unlike and len(top) >= 5:
+    if (has_names and ordered and (unlike or even)) or (even and unlike and len(top) >= SURE_AXIS):
         return True
     counts = len(top) > 2 and (top == np.arange(len(top))).all()
-    doubt = len(top) > 1 and (apart or close or (whole and ordered) or (even and len(top) > 3))
-    return None if words or named or unnamed or counts or doubt else False
+    odd = len(top) > 1 and (other_size or like_years or (only_whole and ordered) or (even and len(top) > 3))
+    return None if has_names or empty_corner or counts or odd else False
 
 
 def is_ordered(numbers: np.ndarray) -> bool:
@@ -74,7 +78,21 @@ def _is_name(cell: str, column: Sequence[str], spelling: Spelling) -> bool:
     return spelling.is_word(cell) and not (spelling.is_formatted(cell) and any(map(spelling.is_formatted, column)))
 
 
+def _has_other_size(top: np.ndarray, data: np.ndarray) -> bool:
+    """Every number on top is far larger than all below it, or every one is far smaller."""
+    unknown = ~np.isfinite(data)
+    larger, smaller = abs(top) > OTHER_SIZE * abs(data), OTHER_SIZE * abs(top) < abs(data)
+    return bool(not unknown.all() and ((larger | unknown).all() or (smaller | unknown).all()))
+
+
+def _is_alone_whole(top: np.ndarray, data: np.ndarray) -> bool:
+    """Whole numbers, over data of which most is not."""
+    known = data[np.isfinite(data)]
+    return bool((top % 1 == 0).all() and 2 * (known % 1 != 0).sum() > len(known))
+
+
 def _is_narrow(numbers: np.ndarray) -> bool:
+    """Within a tenth of their size, as 2019, 2020 and 2021 are."""
     return bool(10 * np.ptp(numbers) < abs(numbers).min())
 
 

@@ -92,13 +92,13 @@ def _physical_batches(file: IO[str]) -> Iterator[tuple[Batch, bool]]:
             raise ValueError(_not_text(error.object, f"line {line} is not {error.encoding} text")) from None
         if not texts:
             return
+        whole = "".join(texts)
+        if "\r" in whole and _LONE_RETURN.search(whole):
+            texts = list(io.StringIO(whole, newline=""))
         if count == 0:
             texts[0] = texts[0].removeprefix("\ufeff")
             if "\0" in texts[0]:
                 raise ValueError(_not_text(texts[0].encode(errors="replace"), "line 1 holds zero bytes"))
-        whole = "".join(texts)
-        if "\r" in whole and _LONE_RETURN.search(whole):
-            texts = list(io.StringIO(whole, newline=""))
         yield Batch(list(range(count + 1, count + 1 + len(texts))), texts), '"' in whole
         count += len(texts)
         lines_that_fit = 1 + BATCH_CHARACTERS * len(texts) // (1 + len(whole))

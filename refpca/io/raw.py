@@ -55,10 +55,7 @@ class RawTable:
         return self.header[n] != "" or is_counter(self.text[n])
 
     def is_label(self, n: int) -> bool:
-        if n not in self.text:
-            return False
-        cells = self.text[n]
-        return self.own or self.is_saved_index(n) or self.spelling.is_text(cells) or self._is_all_none(cells)
+        return n in self._labels
 
     def as_numbers(self, n: int) -> np.ndarray:
         """A column with NaN for each cell that is not a number."""
@@ -72,7 +69,7 @@ class RawTable:
     def as_label(self, n: int) -> np.ndarray:
         """Floats if the column holds numbers. Otherwise text, with "" for a missing label."""
         cells = self.text.get(n, [])
-        if None not in self.spelling.numbers(cells) and not any(map(CODE.fullmatch, cells)):
+        if not any(self.spelling.is_word(cell) or CODE.fullmatch(cell) for cell in cells):
             return np.array(cells) if self._is_all_none(cells) else self.as_numbers(n)
         missing = set() if self.own else self.spelling.missing_labels(cells)
         if spelled := sorted(missing - {""}):
@@ -91,6 +88,14 @@ class RawTable:
                 raise ValueError(message + (" If it names the rows, pass `row_names=True`." if n == 0 else ""))
         is_everything = chosen == list(range(len(self.names)))
         return self.numbers if is_everything else np.asarray(self.numbers).take(chosen, axis=1)
+
+    @cached_property
+    def _labels(self) -> set[int]:
+        return {
+            n
+            for n, cells in self.text.items()
+            if self.own or self.is_saved_index(n) or self.spelling.is_text(cells) or self._is_all_none(cells)
+        }
 
     def _is_all_none(self, cells: list[str]) -> bool:
         """With no number beside it, None is a class, as in a new row without treatment."""

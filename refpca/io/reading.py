@@ -13,8 +13,9 @@ from refpca._checks import Header
 from refpca._names import find_columns
 from refpca.io.columns import Roles, as_table
 from refpca.io.footer import refuse_totals, without_footer, without_last
+from refpca.io.guessing import Hints, guess_layout, own_layout
 from refpca.io.identifiers import suggests_date, suggests_identifier
-from refpca.io.layout import Hints, Layout, guess_layout, own_layout
+from refpca.io.layout import Layout
 from refpca.io.lines import Batch, Line, Source, batch_of, excerpt, opened, read_batches
 from refpca.io.parsing import parse
 from refpca.io.raw import INDEX_NAME, RawTable, names_of

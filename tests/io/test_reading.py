@@ -235,7 +235,7 @@ def test_npy_stays_a_read_only_memory_map(tmp_path, transpose):
         ["<LOQ", "ND", "4", "BDL", "not detected"],
         ["<LOD", "<LOD", "<LOD", "<LOD", "<LOD"],
         ["< 0.1", "n.d.", "<=0.2", "trace", "below detection limit"],
-        ["n.b.", "fehlt", "0.4", "n.b.", "n.b."],
+        ["weak", "faint", "0.4", "lost", "0.25", "weak"],
         ["#DIV/0!", "#VALUE!", "3", "#DIV/0!", "#DIV/0!"],
     ],
 )
