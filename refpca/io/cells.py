@@ -13,6 +13,7 @@ MISSING = _DASHES.union(
     {"missing", "?", "."},
 )
 SWAP_MARKS = "".join(map(chr, range(128))).translate(str.maketrans(",.", ".,"))
+_PLAIN_SIGNS = str.maketrans("\N{MINUS SIGN}－＋．，", "--+.,")  # with those of a full-width keyboard
 
 CODE = re.compile(r"0\d+|\d{16,}")  # digits that a float would not give back
 THOUSANDS = re.compile(r"[-+]?\d{1,3}(?:[,.'’\s]\d{3})+(?:[.,]\d+)?")
@@ -52,10 +53,12 @@ class Spelling:
             return math.nan
         if "_" in cell:  # Python would read the sample name 1_2 as twelve
             return None
+        if not cell.isascii():
+            cell = cell.translate(_PLAIN_SIGNS)
         if self.decimal != ".":
             cell = cell.translate(SWAP_MARKS) if self.decimal == "," else cell.replace(",", ".")
         try:
-            value = float(cell.replace("\N{MINUS SIGN}", "-"))
+            value = float(cell)
         except ValueError:
             return None
         return math.nan if value in self.missing_numbers else value

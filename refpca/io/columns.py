@@ -44,8 +44,6 @@ def as_table(raw: RawTable, roles: Roles) -> Table:
         identifiers = _identifiers(raw, [n for n in unspoken if n != index and n not in labels], index, may_ask)
         if index is None and identifiers:
             index = identifiers.pop(0)
-            if index in raw.text:  # 7.0, as pandas writes the id 7 in a column with a gap
-                raw.text[index] = [cell.removesuffix(".0").removesuffix(",0") for cell in raw.text[index]]
         elif index is None:  # such as sample names in the last column, which stay a label too
             index = next((n for n in sorted(labels) if _holds_sample_names(raw, n)), None)
         labels.update(identifiers)
@@ -75,7 +73,7 @@ def row_names_position(raw: RawTable, row_names: str | bool | None, taken: set[i
 
 
 def _holds_sample_names(raw: RawTable, n: int) -> bool:
-    return suggests_identifier(raw.names[n]) and _are_distinct(raw.text[n])
+    return (raw.is_unnamed(n) or suggests_identifier(raw.names[n])) and _are_distinct(raw.text[n])
 
 
 def _are_distinct(cells: list[str]) -> bool:
@@ -116,7 +114,7 @@ def _assembled(raw: RawTable, variables: list[int], labels: list[int], index: in
         name = raw.names[n]
         table.labels[name if name not in table.labels else f"{name} (column {n + 1})"] = raw.as_label(n)
     if index is not None:
-        table.row_names = raw.as_words(index)
+        table.row_names = raw.as_row_names(index)
         table.row_names_column = raw.names[index] if not raw.header or raw.header[index] else None
     if variables and raw.lines and not raw.own and len(table) >= FEW_ROWS and counts_rows(table.values[:, 0]):
         table.notes.append(f"variable {names[0]!r} only counts the rows")

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice, repeat
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple, cast
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 Line = tuple[int, str]  # its number in the file, and its text
@@ -39,17 +39,21 @@ def batch_of(lines: list[Line]) -> Batch:
 def opened(source: Source, encoding: str) -> Iterator[IO[str]]:
     """The source as text. A file that the caller opened stays open."""
     with ExitStack() as stack:
-        file: Any = getattr(sys.stdin, "buffer", sys.stdin) if source == "-" else source
-        if isinstance(file, str | os.PathLike):
-            file = stack.enter_context(open(file, "rb"))
-        if not hasattr(file, "read"):
+        if source == "-":
+            source = getattr(sys.stdin, "buffer", sys.stdin)
+        if isinstance(source, str | os.PathLike):
+            source = stack.enter_context(open(source, "rb"))
+        if not hasattr(source, "read"):
             raise ValueError("is not a path or an open file. Arrays and data frames go straight to a model.")
-        if isinstance(file.read(0), bytes):
-            try:
-                file = io.TextIOWrapper(file, encoding, newline="\n")  # twice as quick as looking for any ending
-            except LookupError:
-                raise ValueError(f'`encoding="{encoding}"` is not known. Try `encoding="cp1252"`.') from None
-            stack.callback(file.detach)
+        if isinstance(source.read(0), str):
+            yield cast(IO[str], source)
+            return
+        try:
+            # Looking only for \n is twice as quick as looking for any line ending.
+            file = io.TextIOWrapper(cast(IO[bytes], source), encoding, newline="\n")
+        except LookupError:
+            raise ValueError(f'`encoding="{encoding}"` is not known. Try `encoding="cp1252"`.') from None
+        stack.callback(file.detach)
         yield file
 
 

@@ -66,6 +66,13 @@ class RawTable:
             return list(map(label_text, self.numbers[:, n].tolist()))
         return list(map(unescaped, self.text[n])) if self.own else self.text[n]
 
+    def as_row_names(self, n: int) -> list[str]:
+        """The id 7 is called 7, also where a program wrote every id like 7.0."""
+        words = self.as_words(n)
+        if not self.own and all(re.fullmatch(r"\d+[.,]0|", word) for word in words):
+            return [word[:-2] for word in words]
+        return words
+
     def as_label(self, n: int) -> np.ndarray:
         """Floats if the column holds numbers. Otherwise text, with "" for a missing label."""
         cells = self.text.get(n, [])

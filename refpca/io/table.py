@@ -73,6 +73,8 @@ class Table(NamedTable):
                 f"A Table is indexed by a column's name or by a list of rows, not by {key!r}. "
                 "Index its .values instead."
             )
+        if isinstance(key, list) and key and key[0] in self.variable_names and key[0] not in (self.row_names or []):
+            raise ValueError(f"A list chooses rows, but {key[0]!r} is a column. Read the file with `columns={key}`.")
         return self.rows(key)
 
     def __repr__(self) -> str:

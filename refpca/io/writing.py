@@ -14,7 +14,7 @@ from refpca.io.atomic import replacing
 from refpca.io.cells import Spelling
 from refpca.io.lines import OWN_CORNER
 
-BLOCK_CELLS = 50_000  # turned into text at a time
+_CELLS_AT_A_TIME = 50_000  # so many are turned into text together
 _FORMULA = re.compile(r"['\t\r]|\s*[=+\-@]")  # what a spreadsheet would run, and the apostrophe that prevents it
 
 
@@ -51,7 +51,7 @@ def write_table(
 
 
 def _blocks(values: ArrayLike | Iterable[ArrayLike], width: int, path: object) -> Iterator[np.ndarray]:
-    step = 1 + BLOCK_CELLS // width
+    step = 1 + _CELLS_AT_A_TIME // width
     in_one_piece = hasattr(values, "__array__") or not isinstance(values, Iterable)
     for part in [values] if in_one_piece else cast(Iterable[ArrayLike], values):
         block = as_array(part, "values")  # a masked cell becomes NaN

@@ -25,6 +25,7 @@ def read(text, **options):
         PLAIN.replace(",", ",\t"),
         PLAIN.replace("-", "\N{MINUS SIGN}"),
         PLAIN.replace("\n", "\r\r\n"),
+        PLAIN.replace("1.5", "１．５").replace("-2", "－２"),
         PLAIN.replace("\n", ",,\n"),
         PLAIN.replace("b\n", "b,\n"),
         PLAIN.replace("5\n", "5,\n"),

@@ -53,6 +53,7 @@ def test_a_name_stands_for_every_row_that_has_it():
     ("which", "message"),
     [
         (["Bo", "Zed"], "no row is called 'Zed'"),
+        (["hits", "pay"], "'hits' is a column"),
         ([True, False], "2 values for 5 rows"),
         ([5], "no index 5"),
         ([1.5], "not by float64"),
