@@ -11,6 +11,9 @@ A code cell makes at most one figure, with `plots.panels("name")`, and describes
     # Figure: What it shows. | Its place in the documents, if it has one
 
 With `# Animation:` instead, the cell's `animation` is saved as a GIF. Its SVG and PDF show the last frame.
+
+The last three sections are "## Exercises", "## Answers" and "## In the documents". The tests require each number in the
+prose to be printed or asserted in its own section, and they run each snippet of code where the reader meets it.
 """
 
 import io
