@@ -8,6 +8,7 @@ from typing import Any
 from .. import __version__
 from ..models.kernel_pls import KERNELS
 from ..numerics.solvers import SOLVERS
+from . import teaching_arguments
 
 EXAMPLES = {
     "fit": [
@@ -19,9 +20,8 @@ EXAMPLES = {
     "reconstruct": ["reconstruct results/model.npz new.csv --keep 1-3 --out cleaned"],
     "components": ["components example:wine --scale sd"],
     "explain": ["explain example:smith --components 1"],
-    "exercise": ["exercise first-student second-student --key"],
+    **teaching_arguments.EXAMPLES,
 }
-FORMATS = ("text", "markdown", "latex")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -65,19 +65,18 @@ def parser() -> argparse.ArgumentParser:
     components.add_argument("--cv", type=_count, metavar="K|loo", help="folds (default 10)")
     components.add_argument("--seed", type=int, default=0, help="for folds and shuffles (default 0)")
 
-    explain = command("explain", "teaching.explain", "work through a PCA or PCR of your own numbers, step by step")
+    explain = command("explain", "teaching.explain", "work through a PCA, PCR or PLS of your own numbers, step by step")
     _add_model(explain, steps=False)
-    explain.add_argument("--response", action="append", metavar="NAME", help="explain PCR of this column")
-    explain.add_argument("--method", choices=["pca", "nipals", "pcr"], help="default pca, or pcr with --response")
+    explain.add_argument("--response", action="append", metavar="NAME", help="the column that PCR or PLS predicts")
+    explain.add_argument(
+        "--method", choices=["pca", "nipals", "pcr", "pls"], help="default pca, or pcr with --response"
+    )
     explain.add_argument(
         "--layout", choices=["standard", "slides"], default="standard", help="slides: samples in columns"
     )
+    explain.add_argument("--format", choices=teaching_arguments.FORMATS, default="text", help="default text")
 
-    exercise = command("exercise", "teaching.exercise", "set a pencil-and-paper problem for each student")
-    exercise.add_argument("students", nargs="+", metavar="STUDENT", help="a name or number, which seeds the problem")
-    exercise.add_argument("--key", action="store_true", help="print the worked answers instead")
-    for sub in (explain, exercise):
-        sub.add_argument("--format", choices=FORMATS, default="text", help="default text")
+    teaching_arguments.add_commands(command)
     for sub in (fit, apply, reconstruct, components, explain):
         _add_table(sub)
     return top

@@ -49,9 +49,9 @@ class Document:
         body = body.replace("\n\n\\nopagebreak", "\n\\nopagebreak")  # a formula continues its paragraph
         return body if fragment else f"{latex.PREAMBLE}\\begin{{document}}\n{body}\\end{{document}}\n"
 
-    def to_text(self) -> str:
-        """Plain text, as `print` shows it."""
-        return f"{self}\n"
+    def written_as(self, markup: str) -> str:
+        """The content of a "text", "markdown" or "latex" file."""
+        return {"text": lambda: f"{self}\n", "markdown": self.to_markdown, "latex": self.to_latex}[markup]()
 
     def _repr_markdown_(self) -> str:
         return self.to_markdown()

@@ -45,8 +45,7 @@ def varied_pca(seed: str) -> Numbers:
 def _pca_along(seed: str, directions: Sequence[Direction]) -> Iterator[Numbers]:
     for attempt in _attempts(seed):
         draws = _whole(attempt, -6, 6, (BATCH, 9, 2))  # 6 rows, 2 new rows and a mean
-        draws[:, 5] = -draws[:, :5].sum(axis=1)
-        for draw in draws[_has_pc1(draws[:, :6], directions)]:
+        for draw in draws[_has_pc1(_centred(draws[:, :6]), directions)]:
             Xc, new, mean = draw[:6], draw[6:8], draw[8] + 17
             # Along an axis or a component, a wrong mean or a wrong direction would hide, or look like another.
             vectors = np.abs([mean, new[0], new[1], new[0] + new[1]])
@@ -148,7 +147,9 @@ def _has_pc1(Xc: Matrix, directions: Sequence[Direction]) -> Vector:
     """Which of a batch of tables have one of these directions as PC1, and no tiny eigenvalue."""
     uu, uv, vv = _sums_of_products(Xc)
     along = [(a * b * (uu - vv) == (a * a - b * b) * uv) & (a * b * uv > 0) for a, b in directions]
-    return np.any(along, axis=0) & _is_spread(Xc)
+    suits = np.any(along, axis=0)
+    suits[suits] = _is_spread(Xc[suits])
+    return suits
 
 
 def _is_spread(Xc: Matrix) -> Vector:
@@ -158,8 +159,8 @@ def _is_spread(Xc: Matrix) -> Vector:
 
 
 def _sums_of_products(Xc: Matrix) -> tuple[Vector, Vector, Vector]:
-    u, v = Xc[..., 0], Xc[..., 1]
-    return (u * u).sum(axis=1), (u * v).sum(axis=1), (v * v).sum(axis=1)
+    u, v = np.ascontiguousarray(Xc.T)  # each is samples x tables, which is much the quickest way round to sum
+    return (u * u).sum(axis=0), (u * v).sum(axis=0), (v * v).sum(axis=0)
 
 
 def _whole(seed: str, low: int, high: int, shape: tuple[int, ...]) -> Matrix:
@@ -182,7 +183,7 @@ def _mean(seed: str) -> Vector:
 
 def _centred(batch: Matrix) -> Matrix:
     """The last row of each table is replaced, so that every column sums to 0."""
-    batch[:, -1] = -batch[:, :-1].sum(axis=1)
+    batch[:, -1] = -sum(batch[:, m] for m in range(batch.shape[1] - 1))
     return batch
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from .. import equations as eq
 from ..equations import beyond
+from ..equations.notation import Matrix
 from . import arithmetic
 from .arithmetic import dot_product, unit_length, vector_text
 from .document import Arithmetic, Block, Heading
@@ -14,12 +15,15 @@ from .solutions import NipalsSolution, PlsSolution, Solution
 
 
 def worked(question: Question, s: Solution) -> list[Block]:
-    answer = s.answer(question.attribute).reshape(question.shape)
-    table = ShownMatrix(f"Answer to ({question.letter})", answer, named(*question.rows), named(*question.columns), 1.0)
+    table = answer_table(f"Answer to ({question.letter})", question, s.answer(question.attribute))
     step = question.attribute
     own = _nipals(step, s) if isinstance(s, NipalsSolution) else _pls(step, s) if isinstance(s, PlsSolution) else []
     method = own or _preprocessing(step, s) or _components(step, s) or _regression(step, s)
     return [Heading(f"({question.letter}) {question.prompt}"), *method, table]
+
+
+def answer_table(title: str, question: Question, values: Matrix) -> ShownMatrix:
+    return ShownMatrix(title, values.reshape(question.shape), named(*question.rows), named(*question.columns), 1.0)
 
 
 def _preprocessing(step: str, s: Solution) -> list[Block]:

@@ -73,6 +73,17 @@ def mark(problem: Exercise, answers: Mapping[str, Sequence[str | float]]) -> lis
     return marks
 
 
+def is_answer_to(problem: Exercise, result: Mark) -> bool:
+    """Whether a marked answer is the right one for `problem`, which may be another student's."""
+    step = next(question.attribute for question in problem.questions if question.letter == result.letter)
+    right = problem.solution
+    return result.given is not None and Attempt(result.given, step).matches(right, _coarsest(right, step))
+
+
+def _coarsest(right: Solution, step: str) -> float:
+    return max(COARSEST, TWO_DECIMALS / np.abs(right.answer(step)).max())
+
+
 def _read(cells: list[str], question: Question) -> Matrix:
     if len(cells) != len(question.entries):
         raise ValueError(f"The answer has {len(cells)} entries, where {len(question.entries)} are wanted.")
@@ -86,7 +97,7 @@ def _mark_one(
 ) -> tuple[Mark, list[_Path]]:
     """The mark, and the further paths that this answer opens. The newest path comes first."""
     right = true.solution
-    coarsest = max(COARSEST, TWO_DECIMALS / np.abs(right.answer(attempt.step)).max())
+    coarsest = _coarsest(right, attempt.step)
     paths = [path for path in paths if _has_answer(path, attempt)]
     fitting = [path for path in [true, *paths] if not path.slips and attempt.matches(path.solution, coarsest)]
     if not _is_trivial(attempt, right, is_own_step=False):
