@@ -1,6 +1,6 @@
 """The correlation circle: what two components mean, in terms of the variables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -26,7 +26,12 @@ MOST_ARROWS = 30
 
 
 def correlation_circle(
-    pca: ScoreModel, X: Data, Z: Data | None = None, *, components: Sequence[int] = (1, 2), ax: Axes | None = None
+    pca: ScoreModel,
+    X: Data,
+    Z: Data | Mapping[str, Data] | None = None,
+    *,
+    components: Sequence[int] = (1, 2),
+    ax: Axes | None = None,
 ) -> Axes:
     """An arrow for each variable of X, to its correlations with the scores of two `components`.
 
@@ -34,14 +39,17 @@ def correlation_circle(
 
     :param pca: a PCA, PCR, PLS or Classifier.
     :param Z: supplementary variables of the same rows, which took no part in the fit. They get another colour.
+        Z is a table, one column, or a dictionary of columns by name.
     """
     require_loadings(pca)
     columns = plane(components, pca.n_components_)
     if len(columns) == 1:
         raise ValueError("A correlation circle needs two components. Use two, or draw one with plots.loadings.")
     groups = {"in the model": (variables_of(pca), pca.correlations(X)[:, columns])}
+    Z = None if isinstance(Z, Mapping) and not Z else Z
     if Z is not None:
-        R = pca.correlations(X, Z)[:, columns]
+        tables = Z.values() if isinstance(Z, Mapping) else [Z]
+        R = np.vstack([pca.correlations(X, table) for table in tables])[:, columns]
         groups["supplementary"] = Variables(len(R), _supplementary_names(Z, len(R))), R
 
     ax = styled(ax, *(component_label(pca, a) for a in columns), tall=True)
@@ -60,8 +68,12 @@ def correlation_circle(
     return ax
 
 
-def _supplementary_names(Z: Data, count: int) -> list[str]:
+def _supplementary_names(Z: Data | Mapping[str, Data], count: int) -> list[str]:
     """The names of Z's columns. A single column of a data frame has one name."""
+    if isinstance(Z, Mapping):
+        if len(Z) != count:
+            raise ValueError(f"`Z` has {len(Z)} names for {count} columns. Give one column for each name.")
+        return list(map(str, Z))
     if as_array(Z, "Z").ndim == 1:
         return [str(getattr(Z, "name", None) or "z")]
     return column_names(Z) or [f"z{n}" for n in range(1, count + 1)]

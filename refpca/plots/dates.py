@@ -50,9 +50,9 @@ def _moment(cell: object) -> datetime | None:
 
 
 def date_ticks(axis: Axis) -> None:
-    """Ticks that each say their whole date."""
+    """Ticks at round dates or times."""
     locator = dates.AutoDateLocator(tz="UTC", minticks=3, maxticks=8)
     formatter = dates.AutoDateFormatter(locator, tz="UTC")
-    formatter.scaled |= {1 / 24: "%Y-%m-%d\n%H:%M", 1 / (24 * 60): "%H:%M"}
+    formatter.scaled |= {1 / 24: "%d %b %H:%M", 1 / (24 * 60): "%H:%M"}
     axis.set_major_locator(locator)
     axis.set_major_formatter(formatter)

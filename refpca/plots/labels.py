@@ -85,22 +85,32 @@ class Labels(Artist):
         in_view = np.flatnonzero(((pixels >= low - 1) & (pixels <= high + 1)).all(axis=1) & not_removed)
         self.left_out.set_text("")
         self.leaders.set_data([], [])
-        if not len(in_view):
-            return
-        largest = self._shrinking([self.texts[n] for n in in_view])
-        for shrink in [largest, *(step for step in SHRINK_STEPS if step < largest)]:
-            if shrink == style.SMALLEST:  # the last try leaves room to say what is left out
-                self.left_out.set_text(f"No room for {len(in_view)} of {len(in_view)} names")
-                reserved.append(self.left_out.get_window_extent(renderer).get_points())
-            missing, crowded = self._place(renderer, in_view, reserved, shrink * self.size)
-            if not (missing or crowded):
-                break
-        self.left_out.set_text(f"No room for {missing} of {len(in_view)} names" if missing else "")
+        if len(in_view):
+            self._place_at_best_size(renderer, in_view, reserved)
 
-    def _place(self, renderer: RendererBase, which: Vector, reserved: list[Matrix], size: float) -> tuple[int, bool]:
+    def _place_at_best_size(self, renderer: RendererBase, which: Vector, reserved: list[Matrix]) -> None:
+        """Shrink the type only as far as that finds places for more names, or takes names off points."""
+        largest = self._shrinking([self.texts[n] for n in which])
+        covering_at = {}  # for each size at which every name has a place
+        for shrink in [largest, *(step for step in SHRINK_STEPS if step < largest)]:
+            corner = []
+            if shrink == style.SMALLEST:  # the last try leaves room to say what is left out
+                self.left_out.set_text(f"No room for {len(which)} of {len(which)} names")
+                corner = [self.left_out.get_window_extent(renderer).get_points()]
+            missing, covering = self._place(renderer, which, reserved + corner, shrink * self.size)
+            if not missing:
+                covering_at[shrink] = covering
+                if not covering:
+                    break
+        best = min(covering_at, key=covering_at.__getitem__, default=shrink)
+        if best != shrink:
+            missing, _ = self._place(renderer, which, reserved, best * self.size)
+        self.left_out.set_text(f"No room for {missing} of {len(which)} names" if missing else "")
+
+    def _place(self, renderer: RendererBase, which: Vector, reserved: list[Matrix], size: float) -> tuple[int, int]:
         """Move these names, in type of this size, keeping them out of the `reserved` boxes.
 
-        Returns how many found no place, and whether the many others pushed a name on top of a point.
+        Returns how many found no place, and how many cover a point.
         """
         ax, texts = self.ax, [self.texts[n] for n in which]
         for text in texts:
@@ -124,6 +134,7 @@ class Labels(Artist):
         obstacles = on_frame(self.points), _dots_along(ends[has_arrow]), _dots_along(outlines)
         points, arrows, curves = (Obstacles(dots, frame) for dots in obstacles)
         places.avoid(points, arrows, curves, may_cover=first)
+        places.avoid_crossing(ends[has_arrow])
         for box in reserved:
             places.keep_out_of(((box - corner) / unit).ravel())
         chosen = Arrangement(places, first).chosen
@@ -136,7 +147,7 @@ class Labels(Artist):
             text.set_bbox(backing if covers else None)
         lines = in_data(leaders[(chosen >= 0) & places.has_leader[chosen]]).reshape(-1, 4)
         self.leaders.set_data(np.hstack([lines, np.full((len(lines), 2), np.nan)]).reshape(-1, 2).T)
-        return int(np.count_nonzero(chosen < 0)), bool(covering.any() and not first.all())
+        return int(np.count_nonzero(chosen < 0)), int(np.count_nonzero(covering))
 
     def _shrinking(self, texts: Sequence[Text]) -> float:
         """The factor on the size of the type at which these names would take their share of the axes."""

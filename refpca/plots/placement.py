@@ -22,7 +22,7 @@ TURN_COST = 0.5  # for each radian away from the way that an arrow points
 NEAR_POINT_COST = 2.0
 TOUCHED_POINT_COST = 4.0
 OUTLINE_COST = 1.0
-CROSSED_LEADER_COST = 3.0
+CROSSING_COST = 3.0
 COVERING_COST = 20.0
 NO_PLACE_COST = 50.0
 GOOD_ENOUGH = 1.0
@@ -83,6 +83,9 @@ class Places:
         touched = (points.count(np.concatenate([spots, spots], axis=3), self.radius) > 0) & past_own
         self.costs += TOUCHED_POINT_COST * (touched.any(axis=2) & self.has_leader)
 
+    def avoid_crossing(self, lines: Matrix) -> None:
+        self.costs += CROSSING_COST * cross(self.leaders[..., None, :], lines).sum(axis=2)
+
     def keep_out_of(self, box: Vector) -> None:
         self.costs[overlap(self.boxes, box)] = np.inf
 
@@ -113,8 +116,8 @@ class Arrangement:
         boxes, leaders = places.boxes[n, open_, None], places.leaders[n, open_, None]
         their_boxes, their_leaders = places.boxes[others, taken], places.leaders[others, taken]
         in_the_way = overlap(boxes, their_boxes) | cuts(leaders, their_boxes) | cuts(their_leaders, boxes)
-        crossings = (straddles(leaders, their_leaders) & straddles(their_leaders, leaders)).sum(axis=1)
-        return places.costs[n, open_] + CROSSED_LEADER_COST * crossings, in_the_way, others
+        crossings = cross(leaders, their_leaders).sum(axis=1)
+        return places.costs[n, open_] + CROSSING_COST * crossings, in_the_way, others
 
     def _choose(self, n: int) -> float:
         """Give name n its cheapest free place, and return the cost."""
@@ -129,7 +132,7 @@ class Arrangement:
             return False
         costs, in_the_way, others = self._options(n)
         better = np.flatnonzero((costs < self._cost(n)) & (in_the_way.sum(axis=1) <= 3))
-        promise = costs[better] + CROSSED_LEADER_COST * in_the_way[better].sum(axis=1)
+        promise = costs[better] + CROSSING_COST * in_the_way[better].sum(axis=1)
         tries = 6 if self.chosen[n] >= 0 else 24
         for k in better[np.argsort(promise, kind="stable")][:tries]:
             self.tries_left -= 1
@@ -162,9 +165,9 @@ def cuts(lines: Matrix, boxes: Matrix) -> Matrix:
     return overlap(spans, boxes) & (np.abs(_side(lines, centres)) < corner)
 
 
-def straddles(a: Matrix, b: Matrix) -> Matrix:
-    """Whether the ends of lines b lie on both sides of lines a."""
-    return _side(a, b[..., :2]) * _side(a, b[..., 2:]) < 0
+def cross(a: Matrix, b: Matrix) -> Matrix:
+    """Whether lines cross: the ends of each lie on both sides of the other."""
+    return (_side(a, b[..., :2]) * _side(a, b[..., 2:]) < 0) & (_side(b, a[..., :2]) * _side(b, a[..., 2:]) < 0)
 
 
 def _side(lines: Matrix, points: Matrix) -> Matrix:

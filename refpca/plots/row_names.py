@@ -93,7 +93,10 @@ class Naming:
             self.candidates = np.flatnonzero([name != "" for name in self.rows.all()])
             self.most = rows.count if most_if_renamed is None else most_if_renamed
         else:
-            self.candidates = np.unique(rows.find(names, "names"))
+            try:
+                self.candidates = np.unique(rows.find(names, "names"))
+            except ValueError as error:
+                raise ValueError(f"{error} To give each row a new name, list all {rows.count:,}.") from None
 
     def choose(self, ax: Axes, extremeness: Vector) -> Vector:
         """The rows to name. If they are too many to read, the plot says so."""

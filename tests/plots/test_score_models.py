@@ -36,7 +36,14 @@ def test_the_circle_has_the_correlations_and_every_name(model, new, key):
 
 
 @pytest.mark.parametrize(
-    "Z, names", [(y, ["z"]), (pd.Series(y, name="alcohol"), ["alcohol"]), (Y.values, ["z1", "z2"])]
+    "Z, names",
+    [
+        (y, ["z"]),
+        ({"a": y, "b": cultivar}, ["a", "b"]),
+        ({}, []),
+        (pd.Series(y, name="alcohol"), ["alcohol"]),
+        (Y.values, ["z1", "z2"]),
+    ],
 )
 def test_names_of_supplementary_variables(Z, names, new):
     assert sorted(list(tips(plots.correlation_circle(PCA(2).fit(X), X, Z, ax=new())))[11:]) == names
