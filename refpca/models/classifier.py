@@ -19,6 +19,7 @@ from .._estimator import Estimator, log
 from .._names import listing
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from .discriminants import fit_discriminants
 from .pca import PCA
 from .pls import PLS
 from .preprocessor import fills_missing, preprocess
@@ -81,12 +82,7 @@ class Classifier(ClassModel, ScoreModel):
         Y = np.eye(len(counts))[codes]
         self.model_ = self.model.fitted_copy(X, Y, self.header_)
         self.derive()
-        self.discriminants_ = []
-        for Z in self.model_.predict_each(X):
-            means = Y.T @ Z / counts[:, None]
-            # The predictions sum to 1 and may fit perfectly, so the covariance needs a small floor to be inverted.
-            within = eq.covariance_matrix(Z - means[codes]) if len(Z) > 1 else 0
-            self.discriminants_.append(beyond.discriminant(means, within + 1e-8 * np.eye(len(counts)), counts / len(y)))
+        self.discriminants_ = fit_discriminants(self.model_, X, Y)
 
     def predict_proba(self, X: Data) -> Matrix:
         """Each row's probability of each class, if predictions scatter normally as they did in training."""

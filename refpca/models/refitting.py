@@ -57,6 +57,13 @@ def refit(model: Model, X: Matrix, y: Matrix | None = None, header: Header | Non
             model, reduced = cast(Model, model.with_components(error.rank)), True
 
 
+def for_each_size(each: Matrix, count: int) -> Matrix:
+    """A fold's predictions with 1 to `count` components. The last is always from the whole of the fold's own model."""
+    positions = np.minimum(np.arange(count), len(each) - 1)
+    positions[-1] = len(each) - 1
+    return each[positions]
+
+
 @dataclass
 class Folds:
     """The splits for a `fold` number for each row, made one at a time so that leave-one-out takes little memory.

@@ -72,8 +72,9 @@ def count_components(
     refuse_unfilled_gaps(X, steps)
     pca, rows, _ = full_fit(PCA(scale=scale, center=center, steps=steps), X, None)
     lam, total, N = pca.eigenvalues_, pca.total_variance_, int(pca.preprocessor_.used.sum())
+    observed = N - int(np.median(np.isnan(rows[:, pca.preprocessor_.chain.columns]).sum(axis=1)))  # in a typical row
     # Rows that obey a few constraints, as after SNV, give each cell away once all their components are in the model.
-    most = min(check_whole(max_components, "max_components"), len(lam) - (2 * len(lam) > N + 1), N - 1)
+    most = min(check_whole(max_components, "max_components"), len(lam) - (2 * len(lam) > N + 1), max(observed - 1, 0))
     splits = make_folds(folds, rows, None, None if groups is None else group_numbers(groups, X), random_state)
     cv_error = cell_errors(pca, rows, most, with_progress(splits, progress))
     thresholds = {

@@ -11,7 +11,7 @@ from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.classifier import ClassModel
 from ..models.pca import PCA
-from ..models.refitting import fold_fits
+from ..models.refitting import fold_fits, for_each_size
 from ..models.regression import Regression
 from .metrics import overall_rmse
 from .resampling import full_fit, log_rank_loss, rank_note, with_progress
@@ -152,7 +152,7 @@ def cross_validate(
     predictions = np.zeros((count, *y.shape), y.dtype) if classes else np.full((count, *y.shape), np.nan)
     errors, sizes, kept, reduced = [], [], [], 0
     for fold in fold_fits(full, rows, y, with_progress(splits, progress), full.header_):
-        each = _for_each_size(fold.model.predict_each(rows[fold.test]), count)
+        each = for_each_size(fold.model.predict_each(rows[fold.test]), count)
         predictions[:, fold.test] = each
         errors.append(_error_rates(y, fold.test, each) if classes else _rms_errors(y, fold.train, fold.test, each))
         sizes.append(len(fold.test))
@@ -182,13 +182,6 @@ def cross_validate(
         by_response,
         q2,
     )
-
-
-def _for_each_size(each: Matrix, count: int) -> Matrix:
-    """A fold's predictions with 1 to `count` components. The last is always from the whole of the fold's own model."""
-    positions = np.minimum(np.arange(count), len(each) - 1)
-    positions[-1] = len(each) - 1
-    return each[positions]
 
 
 def _error_rates(y: Vector, test: Vector, each: Matrix) -> Vector:

@@ -2,6 +2,8 @@ import numpy as np
 from hypothesis import given
 from scipy import special, stats
 from sklearn import metrics
+from sklearn.covariance import shrunk_covariance
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from refpca import equations as eq
 from refpca.equations import beyond
@@ -67,3 +69,25 @@ def test_observed_directions():
     for a in (1, 2, 3):
         t = np.linalg.solve(P[seen, :a].T @ P[seen, :a] + np.diag(ridge[:a]), P[seen, :a].T @ x[seen])
         np.testing.assert_allclose((U[:, :a] @ U[:, :a].T @ x)[seen], P[seen, :a] @ t)
+
+
+def test_class_means_and_scatter():
+    """The means and the pooled covariance are those of scikit-learn's discriminant analysis."""
+    Z, y = np.random.default_rng(0).normal(size=(20, 3)), np.arange(20) % 3
+    peer, Y = LinearDiscriminantAnalysis(store_covariance=True).fit(Z, y), np.eye(3)[y]
+    np.testing.assert_allclose(beyond.class_means(Z, Y), peer.means_)
+    np.testing.assert_allclose(beyond.within_covariance(Z, Y, peer.means_), peer.covariance_)
+
+
+def test_shrunk_means():
+    """Without noise the held-out means are kept. With much noise, the multiple of the fit's nearest to them is."""
+    fitted, counts = np.array([[-2.0, 0], [2, 0]]), np.array([5, 5])
+    held_out = np.array([[-1, 0.3], [1, -0.3]])
+    np.testing.assert_allclose(beyond.shrunk_means(held_out, fitted, counts, 0), held_out)
+    np.testing.assert_allclose(beyond.shrunk_means(held_out, fitted, counts, 9), fitted / 2)
+
+
+def test_shrunk_covariance():
+    """The result is scikit-learn's shrunk covariance with the weight (n / ν)²."""
+    C = np.cov(np.random.default_rng(0).normal(size=(3, 7)))
+    np.testing.assert_allclose(beyond.shrunk_covariance(C, 6), shrunk_covariance(C, 0.25))

@@ -4,7 +4,19 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from refpca import PCA, PCR, PLS, Classifier, PrincipalCoordinates, ShapeClassifier, cross_validate, datasets, split
+from refpca import (
+    PCA,
+    PCR,
+    PLS,
+    Classifier,
+    KernelPLS,
+    LeastSquares,
+    PrincipalCoordinates,
+    ShapeClassifier,
+    cross_validate,
+    datasets,
+    split,
+)
 from tests.common import correlated, flipped_like
 
 
@@ -15,6 +27,70 @@ def test_the_classifier_is_discriminant_analysis_on_the_scores(h):
     model = Classifier(PCR(h)).fit(iris, species)
     assert_array_equal(model.predict(iris), LinearDiscriminantAnalysis().fit(T, species).predict(T))
     assert_array_equal(model.predict_each(iris)[0], Classifier(PCR(1)).fit(iris, species).predict(iris))
+
+
+def wide_classes(counts, N, distance, in_a_line=False):
+    """Training rows and their classes, then 400 new ones."""
+    random = np.random.default_rng(0)
+    means = distance * random.normal(size=(len(counts), N))
+    if in_a_line:
+        means = np.outer(np.arange(len(counts)), means[0])
+    y = np.repeat(np.arange(len(counts)), counts)
+    y_new = random.choice(y, 400)
+    return means[y] + random.normal(size=(len(y), N)), y, means[y_new] + random.normal(size=(400, N)), y_new
+
+
+def assert_honest(model, X, y):
+    """Few rows are wrong with certainty, and the model is right about as often as it expects to be."""
+    sure, right = model.predict_proba(X).max(axis=1), model.predict(X) == y
+    assert np.mean(~right & (sure > 0.99)) < 0.01
+    assert sure.mean() < right.mean() + 0.1
+
+
+@pytest.mark.parametrize(
+    ("regression", "counts", "N", "distance"),
+    [
+        (PLS(5), [18] * 5, 2000, 0.2),
+        (PLS(5), [18] * 5, 500, 0.2),
+        (PLS(2), [18] * 5, 500, 0.3),
+        (PLS(4), [40, 20, 8, 4], 500, 0.3),
+        (PLS(14), [2] * 15, 300, 0.7),
+        (PLS(10), [20] * 3, 50, 0.4),
+        (LeastSquares(), [20] * 3, 300, 0.3),
+        (KernelPLS(10), [20] * 3, 100, 0.3),
+    ],
+    ids=str,
+)
+def test_classes_of_wide_data(regression, counts, N, distance):
+    X, y, X_new, y_new = wide_classes(counts, N, distance)
+    model = Classifier(regression).fit(X, y)
+    assert model.score(X_new, y_new) >= np.mean(model.model_.predict(X_new).argmax(axis=1) == y_new) - 0.02
+    assert_honest(model, X_new, y_new)
+
+
+def test_a_class_between_two_others_is_found_in_wide_data():
+    X, y, X_new, y_new = wide_classes([20] * 3, 300, 0.3, in_a_line=True)
+    assert Classifier(PLS(3)).fit(X, y).score(X_new[y_new == 1], y_new[y_new == 1]) > 0.9
+
+
+def test_noise_gives_no_confidence():
+    X, y, X_new, y_new = wide_classes([18] * 5, 500, 0)
+    assert_honest(Classifier(PLS(5)).fit(X, y), X_new, y_new)
+
+
+def test_copies_and_replicates_do_not_vouch_for_each_other():
+    X, y, X_new, y_new = wide_classes([20] * 3, 500, 0.15)
+    random = np.random.default_rng(1)
+    drawn = random.integers(60, size=60)
+    assert_honest(Classifier(PLS(4)).fit(X[drawn], y[drawn]), X_new, y_new)
+    replicates = np.repeat(X, 3, axis=0) + 0.01 * random.normal(size=(180, 500))
+    assert_honest(Classifier(PLS(4)).fit(replicates, np.repeat(y, 3)), X_new, y_new)
+
+
+@pytest.mark.parametrize("counts", [[1, 1], [1, 1, 1], [2, 1], [10, 10, 1]])
+def test_a_class_of_one_row_is_learned(counts):
+    X, y, _, _ = wide_classes(counts, 50, 1)
+    assert Classifier(PLS(len(counts) - 1)).fit(X, y).score(X, y) == 1
 
 
 def test_digits_are_recognised_by_shape():

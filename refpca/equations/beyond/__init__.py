@@ -1,6 +1,6 @@
 """Formulas that the four documents only name, or that refpca adds. They are written like those in `equations`."""
 
-from .classes import class_probabilities, discriminant
+from .classes import class_means, class_probabilities, discriminant, shrunk_covariance, shrunk_means, within_covariance
 from .compression import stored_numbers
 from .conditioning import condition_number, recentred_covariance
 from .control_limits import (
@@ -59,6 +59,7 @@ __all__ = [
     "broken_stick",
     "calibration_t2_limit",
     "center_kernel",
+    "class_means",
     "class_probabilities",
     "condition_number",
     "conventional_signs",
@@ -102,6 +103,8 @@ __all__ = [
     "savitzky_golay_weights",
     "sensitivity",
     "settled_gaps",
+    "shrunk_covariance",
+    "shrunk_means",
     "shrunk_reconstruction",
     "signal_shares",
     "smaller_product",
@@ -118,5 +121,6 @@ __all__ = [
     "variance_along",
     "vip",
     "weight_from_products",
+    "within_covariance",
     "zca_whiten",
 ]
