@@ -140,17 +140,21 @@ class ClassifierEnsemble(Ensemble[Classifier]):
 class PCAEnsemble(Displayed):
     """The bootstrap of a PCA: `eigenvalues` (B, h) and `loadings` (B, N, h), matched to `model` in order and sign.
 
-    In the `reduced` resamples that lack a component, its eigenvalue is 0 and its loadings are NaN.
+    In the `reduced` resamples that lack a component, its eigenvalue is 0 and its loadings are NaN. The interval
+    of an eigenvalue is read from `eigenvalue_ends`, which holds a low and a high end for each resample.
     """
 
     model: PCA
     eigenvalues: Matrix
     loadings: Matrix
     reduced: int
+    eigenvalue_ends: Matrix
 
     def eigenvalue_interval(self, confidence: float = 0.95) -> Matrix:
         """For each eigenvalue of the population that the rows were drawn from."""
-        return _middle(self.eigenvalues, confidence)
+        with np.errstate(invalid="ignore"):  # between two infinite ends, the percentile comes out as NaN
+            interval = _middle(self.eigenvalue_ends, confidence)
+        return np.where(np.isnan(interval), np.inf, interval)
 
     def loading_interval(self, confidence: float = 0.95) -> Matrix:
         """For each of that population's loadings, one at a time."""

@@ -91,3 +91,17 @@ def test_shrunk_covariance():
     """The result is scikit-learn's shrunk covariance with the weight (n / ν)²."""
     C = np.cov(np.random.default_rng(0).normal(size=(3, 7)))
     np.testing.assert_allclose(beyond.shrunk_covariance(C, 6), shrunk_covariance(C, 0.25))
+
+
+def test_relative_variance_error():
+    """It is the scatter of the variances of many samples, over the true variance."""
+    T = np.random.default_rng(0).laplace(size=(400, 2000))
+    found = beyond.relative_variance_error(T - T.mean(axis=0))
+    np.testing.assert_allclose(np.sqrt(np.mean(found**2)), T.var(axis=0).std() / 2, rtol=0.06)
+
+
+def test_eigenvalue_ends():
+    """If held-out rows agree with the fit, and all errors are equal, the ends mirror the resamples."""
+    lam, error = np.array([6.0]), np.array([0.3])
+    factors = beyond.studentised_factors(np.array([[3.0], [18.0]]), lam, np.tile(error, (2, 1)), error)
+    np.testing.assert_allclose(beyond.eigenvalue_ends(lam, lam, factors).ravel(), [3, 2, 12, 18])

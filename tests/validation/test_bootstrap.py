@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 
 from refpca import PCA, PCR, PLS, Classifier, LeastSquares, bootstrap, datasets
 from refpca.preprocessing import DropOutlierColumns
@@ -41,6 +42,41 @@ def test_intervals_cover():
         truths = coefficients, X[60:] @ coefficients, y[60:]
         hits.append([np.mean((low <= truth) & (truth <= high)) for (low, high), truth in zip(intervals, truths)])
     assert_allclose(np.mean(hits, axis=0), 0.8, atol=3 * np.sqrt(0.8 * 0.2 / 80))
+
+
+@pytest.mark.parametrize(
+    ("M", "lam", "h", "tails", "scale", "trials"),
+    [
+        (100, [20, 10, 5] + [1] * 497, 3, np.inf, "none", 5),
+        (20, [9, 4, 1, 0.1, 0.1, 0.1], 3, np.inf, "none", 40),
+        (20, [9, 4, 1, 0.1, 0.1, 0.1], 3, 5, "none", 40),
+        (30, [40, 15] + [1] * 98, 2, np.inf, "sd", 15),
+        (30, [1] * 6, 6, np.inf, "none", 15),
+    ],
+    ids=["wide", "few rows", "heavy tails", "wide and autoscaled", "ties"],
+)
+def test_eigenvalue_intervals_cover(M, lam, h, tails, scale, trials):
+    random, hits = np.random.default_rng(0), []
+    A = np.sqrt(lam)[:, None] * np.linalg.qr(random.normal(size=(len(lam), len(lam))))[0]
+    truth = np.linalg.svd(A / np.linalg.norm(A, axis=0) if scale == "sd" else A, compute_uv=False)[:h] ** 2
+    for _ in range(trials):
+        shape = (M, len(lam))
+        Z = random.normal(size=shape) if tails == np.inf else random.standard_t(tails, shape) * np.sqrt(1 - 2 / tails)
+        low, high = bootstrap(PCA(h, scale=scale), Z @ A, n_resamples=30).eigenvalue_interval()
+        hits.append((low < truth) & (truth < high))
+    assert np.mean(hits, axis=0).min() >= 0.88
+
+
+def test_with_many_rows_an_eigenvalue_interval_is_as_narrow_as_the_exact_one():
+    X = np.random.default_rng(0).normal(size=(1000, 3)) * [5, 2, 1]
+    low, high = bootstrap(PCA(), X).eigenvalue_interval()
+    exact = stats.chi2.ppf(0.975, 999) / stats.chi2.ppf(0.025, 999)
+    assert_allclose(np.log(high / low), np.log(exact), rtol=0.2)
+
+
+def test_a_component_that_resamples_lack_has_no_bounds():
+    low, high = bootstrap(PCA(), correlated(8, 20)).eigenvalue_interval()
+    assert (low[-1], high[-1]) == (0, np.inf) and 0 < low[0] < high[0] < np.inf
 
 
 def test_loadings_are_matched_in_sign():

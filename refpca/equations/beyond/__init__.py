@@ -25,6 +25,7 @@ from .errors import (
 )
 from .filling import settled_gaps, shrunk_reconstruction, signal_shares
 from .importance import explained_sums_of_squares, linear_sensitivity, sensitivity, vip
+from .intervals import eigenvalue_ends, relative_variance_error, studentised_factors
 from .kernels import center_kernel, gaussian_kernel, kernel_pls_weight, linear_kernel, polynomial_kernel
 from .meaning import correlations, squared_cosines
 from .missing_cells import (
@@ -67,6 +68,7 @@ __all__ = [
     "eigenvalues_2x2",
     "eigenvector_2x2",
     "ellipse",
+    "eigenvalue_ends",
     "explained_sums_of_squares",
     "gaussian_kernel",
     "gram_from_distances",
@@ -98,6 +100,7 @@ __all__ = [
     "q_statistic",
     "r_squared",
     "recentred_covariance",
+    "relative_variance_error",
     "response_mix",
     "rmse",
     "savitzky_golay_weights",
@@ -110,6 +113,7 @@ __all__ = [
     "smaller_product",
     "standard_normal_variate",
     "stored_numbers",
+    "studentised_factors",
     "svd_eigenpairs",
     "t_squared",
     "t_squared_contributions",
