@@ -23,7 +23,7 @@ _UNCHANGED = {
     "MeanResponse": "y_mean single_response",
     "Classifier": "classes model discriminants",
     "ShapeClassifier": "classes preprocessor models",
-    "Monitor": "pca t2_limit t2_calibration_limit q_limit q_calibration_limit",
+    "Monitor": "t2_limit t2_calibration_limit q_limit q_calibration_limit",
     "DropLowVariance": "kept mean",
     "DropOutlierColumns": "kept mean",
     "KeepColumns": "kept mean",
@@ -61,6 +61,8 @@ class _Migration:
         if kind == "Preprocessor":
             scaling = _record("Scaling", **{name: state[name] for name in ("origin", "divisor", "used", "near_zero")})
             return _record(kind, chain=self.of(state["chain"]), scaling=scaling, skips_missing=False)
+        if kind == "PCAEnsemble":  # its intervals were the percentiles of the eigenvalues themselves
+            state = state | {"eigenvalue_ends": state["eigenvalues"]}
         if kind in _RESULTS:
             return _record(kind, **{name: self.of(value) for name, value in state.items()})
         names = [name for name in f"{_SETTINGS} {_STEP_SETTINGS}".split() if name in state]
@@ -78,6 +80,8 @@ class _Migration:
             fields["shares"] = state["explained_variance_ratio_"]
         if kind == "PCA":
             fields["preprocessor"]["fields"]["skips_missing"] = state["solver"] == "nipals"
+        if kind == "Monitor":
+            fields |= {"model": self.of(state["pca_"]), "complete_q": None}
         if kind == "ShapeClassifier":
             fields["preprocessor"]["fields"]["skips_missing"] = state["model"]["state"]["solver"] == "nipals"
         if kind in ("Center", "Scale"):

@@ -17,6 +17,7 @@ from ..models.pls import PLS
 from ..models.preprocessor import Preprocessor
 from ..models.regression import MeanResponse
 from ..monitoring import Monitor
+from ..monitoring.gaps import CompleteQ
 from ..preprocessing.chain import Chain
 from ..validation import ClassifierEnsemble, PCAEnsemble, RegressionEnsemble, Selection
 
@@ -53,10 +54,11 @@ MODELS: dict[type, Fields] = {
     Network: _REGRESSION | _learned("pcr", "layers"),
     Classifier: _TRANSFORMER | _learned("classes", "model", "discriminants"),
     ShapeClassifier: _ESTIMATOR | _learned("classes", "preprocessor", "models"),
-    Monitor: _ESTIMATOR | _learned("pca", "t2_limit", "t2_calibration_limit", "q_limit", "q_calibration_limit"),
+    Monitor: _ESTIMATOR
+    | _learned("model", "complete_q", "t2_limit", "t2_calibration_limit", "q_limit", "q_calibration_limit"),
     RegressionEnsemble: _same("model", "models", "reduced", "oob_residuals"),
     ClassifierEnsemble: _same("model", "models", "reduced", "oob_error"),
-    PCAEnsemble: _same("model", "eigenvalues", "loadings", "reduced"),
+    PCAEnsemble: _same("model", "eigenvalues", "loadings", "reduced", "eigenvalue_ends"),
     Selection: _same("model", "columns", "names", "rmse", "baseline", "sizes", "choosing_rmse"),
     pre.Center: _TRANSFORMER | _learned("scaling"),
     pre.Scale: _TRANSFORMER | _learned("scaling"),
@@ -73,6 +75,7 @@ MODELS: dict[type, Fields] = {
 # The only classes that loading can build: those, and their parts.
 FIELDS: dict[type, Fields] = MODELS | {
     MeanResponse: _RESPONSES | _learned("n_samples"),
+    CompleteQ: _same("parts", "scatter"),
     Header: _same("width", "names", "indicators", "row_names_column"),
     Preprocessor: _same("chain", "scaling", "skips_missing"),
     Chain: _same("header", "steps"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -23,13 +24,30 @@ from .discriminants import fit_discriminants
 from .pca import PCA
 from .pls import PLS
 from .preprocessor import fills_missing, preprocess
+from .refitting import refit
 from .regression import MeanResponse, Regression
 from .score_model import ScoreModel
+
+C = TypeVar("C", bound="ClassModel")
+FEW_CLASSES = 20  # so many are believed even if most of them have one row
 
 
 class ClassModel(Estimator):
     kind = "classifier"
     classes_: Vector
+
+    def fit(self: C, X: Data, y: Data | None = None) -> C:
+        """Learn to predict the classes y from X. If this fails, an earlier fit stays whole."""
+        super().fit(X, y)
+        classes, counts = np.unique(np.asarray(y).astype(str), return_counts=True)
+        if (counts == 1).any():
+            log.warning("Only one row has the class %s. Is it mistyped?", listing(classes[counts == 1].tolist()))
+        return self
+
+    @property
+    def n_components_(self) -> int:
+        """How many components were used."""
+        raise NotImplementedError
 
     def predict(self, X: Data) -> Vector:
         """The predicted class of each row, one of `classes_`."""
@@ -50,13 +68,11 @@ class ClassModel(Estimator):
         labels = as_labels(y, M)
         if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
             raise ValueError("Unknown label type: y is continuous, not a set of classes. Use a regression.")
-        classes, counts = np.unique(labels, return_counts=True)
+        classes = np.unique(labels)
         if len(classes) < 2:
             raise ValueError("y holds only one class, so there is nothing to tell apart. Give rows of two or more.")
-        if len(classes) > max(20, M / 2):
+        if len(classes) > max(FEW_CLASSES, M / 2):
             raise ValueError(f"y has {len(classes):,} classes in {M:,} rows. Give classes, not names or amounts.")
-        if (counts == 1).any():
-            log.warning("Only one row has the class %s. Is it mistyped?", listing(classes[counts == 1].tolist()))
         return labels
 
 
@@ -64,8 +80,8 @@ class ClassModel(Estimator):
 class Classifier(ClassModel, ScoreModel):
     """Classes from any regression `model`, such as PCR(3) or PLS(2).
 
-    The model predicts a 0 or 1 for each class. A row goes to the class whose training predictions its own are
-    nearest to, in Mahalanobis distance; taking the largest would miss a class that lies between two others.
+    The model predicts a 0 or 1 for each class. A row goes to the class whose predictions its own are nearest to,
+    in Mahalanobis distance; taking the largest would miss a class that lies between two others.
 
     >>> from refpca import PLS
     >>> Classifier(PLS(1)).fit([[1], [2], [5], [6], [9], [10]], list("aabbcc")).predict([[5.5]]).tolist()
@@ -78,14 +94,14 @@ class Classifier(ClassModel, ScoreModel):
     def _fit(self, X: Matrix, y: Vector) -> None:
         if not isinstance(self.model, Regression):
             raise ValueError(f"Classifier needs a regression, such as PLS(2), but it was given {self.model!r}.")
-        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
-        Y = np.eye(len(counts))[codes]
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        Y = np.eye(len(self.classes_))[codes]
         self.model_ = self.model.fitted_copy(X, Y, self.header_)
         self.derive()
         self.discriminants_ = fit_discriminants(self.model_, X, Y)
 
     def predict_proba(self, X: Data) -> Matrix:
-        """Each row's probability of each class, if predictions scatter normally as they did in training."""
+        """Each row's probability of each class, if the predictions of every class scatter normally and alike."""
         rows = self.new_rows(X)
         W, bias = self.discriminants_[-1]
         return beyond.class_probabilities(self.model_.predict_matrix(rows) @ W + bias)
@@ -103,6 +119,11 @@ class Classifier(ClassModel, ScoreModel):
 
     def derive(self) -> None:
         self._take_components_of(self.model_)
+
+    @property
+    def n_components_(self) -> int:
+        """How many components the regression used."""
+        return self.model_.n_components_
 
     @property
     def component_names_(self) -> list[str]:
@@ -224,9 +245,9 @@ class ShapeClassifier(ClassModel):
 
 def _shape_of(rows: Matrix, pca: PCA) -> PCA | Vector:
     try:
-        return pca.fitted_copy(rows)
-    except RankError as error:
-        return pca.with_components(error.rank).fitted_copy(rows) if error.rank else rows[0]
+        return refit(pca, rows)[0]
+    except RankError:  # the rows are all the same
+        return rows[0]
 
 
 def _q_under(shape: PCA | Vector, Xc: Matrix) -> Vector:

@@ -5,32 +5,19 @@ import numpy as np
 from .. import equations as eq
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from ..models.pca import PCA
-from ..models.refitting import fold_fits, repeated_rows
-from ..validation.resampling import log_rank_loss
-from ..validation.splits import make_folds
 from . import quantiles
 
-
-def held_out_q(pca: PCA, X: Matrix, groups: Vector | None) -> Vector:
-    """The Q of rows that each fit did not see. The fit's own residuals are too small when rows are few."""
-    groups = repeated_rows(X) if groups is None else groups  # a row's own copy would vouch for it
-    count = int(groups.max()) + 1
-    folds, held_out, reduced = make_folds(min(count, 20 if count < 200 else 10), X, groups=groups), [], 0
-    for fold in fold_fits(pca.with_components(pca.n_components_), X, None, folds, pca.header_):
-        reduced += fold.reduced
-        held_out.append(fold.model.q(X[fold.test]))
-    log_rank_loss(reduced, len(folds), "folds")
-    return np.concatenate(held_out)
+ALIKE = 1e-3  # values that differ by less than this share of the largest have no distribution to speak of
+ENOUGH_PAST_LIMIT = 20  # values, for their own quantile to be steady
 
 
 def from_sample(Q: Vector, confidence: float) -> float:
     """The limit for further values like these."""
-    if np.ptp(Q) <= 1e-3 * Q.max():
+    if np.ptp(Q) <= ALIKE * Q.max():
         return float(Q.max())
     g, dof = beyond.matched_chi_squared(1.0, float(np.var(Q / Q.mean(), ddof=1)))
     # Enough rows need no distribution. Nor does any chi-squared fit with dof < 1: that comes from a few wild rows.
-    if len(Q) * (1 - confidence) >= 20 or dof < 1:
+    if len(Q) * (1 - confidence) >= ENOUGH_PAST_LIMIT or dof < 1:
         return float(np.quantile(Q, confidence, method="weibull"))
     return float(Q.mean()) * g * quantiles.chi_squared(confidence, dof)
 
@@ -48,11 +35,13 @@ def jackson_mudholkar(theta: Vector, confidence: float) -> float:
     return limit
 
 
-def from_eigenvalues(method: str, pca: PCA, X: Matrix, confidence: float) -> float:
-    """From the discarded eigenvalues, as shares of their sum so that their cubes stay in range."""
-    E = pca._by_row(X, lambda Xc, T, E: E)
-    total = float(eq.variances(E).sum())
-    if total == 0:
+def from_eigenvalues(method: str, E: Matrix, mean_q: float, confidence: float) -> float:
+    """From the eigenvalues of the residuals E, as shares of their sum so that their cubes stay in range.
+
+    That sum is taken from `mean_q`, the mean Q of a complete row, because E is too small where it has gaps.
+    """
+    if not E.any():
         return 0.0
-    C = beyond.smaller_product(E) / total
-    return total * (box if method == "box" else jackson_mudholkar)(beyond.power_sums(C), confidence)
+    theta = beyond.power_sums(beyond.smaller_product(E) / eq.variances(E).sum())
+    total = mean_q * len(E) / (len(E) - 1)
+    return total * (box if method == "box" else jackson_mudholkar)(theta, confidence)

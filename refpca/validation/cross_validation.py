@@ -156,12 +156,12 @@ def cross_validate(
         predictions[:, fold.test] = each
         errors.append(_error_rates(y, fold.test, each) if classes else _rms_errors(y, fold.train, fold.test, each))
         sizes.append(len(fold.test))
-        kept.append(fold.model.n_components_)  # type: ignore[union-attr]
+        kept.append(fold.model.n_components_)
         reduced += fold.reduced
     log_rank_loss(reduced, len(splits), "folds")
 
     table, weights = np.array(errors), np.array(sizes)
-    components = np.arange(full.n_components_ - count, full.n_components_) + 1  # type: ignore[union-attr]
+    components = np.arange(full.n_components_ - count, full.n_components_) + 1
     if classes:
         rate, standard_error = beyond.pooled_mean(table, weights)
         return CrossValidation(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._checks import Data, as_labels, as_response, check_same_kind, column_names, in_order
+from .._checks import Data, as_labels, as_response, check_same_kind, column_names, in_order, refuse_reordered_rows
 from .._display import Displayed, Summary
 from .._names import label_text
 from ..equations import beyond
@@ -38,6 +38,13 @@ def overall_rmse(by_response: Matrix) -> Vector:
 def _lengths(measured: Data, predicted: Data) -> tuple[int, int]:
     if np.ndim(measured) == 0 or np.ndim(predicted) == 0:
         raise ValueError("Give the true and the predicted values as lists, one value for each row.")
+    try:
+        refuse_reordered_rows(measured, predicted)
+    except ValueError:
+        raise ValueError(
+            "The true and the predicted values have the same row labels in different orders. To pair them by label, "
+            "pass predicted.loc[true.index]; by position, predicted.to_numpy()."
+        ) from None
     return np.shape(measured)[0], np.shape(predicted)[0]
 
 

@@ -25,7 +25,7 @@ def pca_ensemble(
     spare = 0 if full.n_missing_ or 1 - full.explained_variance_ratio_.sum() < NOTHING_LEFT else SPARE_COMPONENTS
     wider = fit_at_most(full, h + spare, X, None, full.header_)
     eigenvalues, loadings = np.zeros((count, h)), np.full((count, *full.loadings_.shape), np.nan)
-    T, errors = full._scores(X), np.ones((count, h))
+    T, errors = full.scores(X), np.ones((count, h))
     for b, fold in enumerate(fold_fits(wider, X, None, resamples, full.header_)):
         eigenvalues[b], loadings[b] = _matched(fold.model, full)
         errors[b] = _variance_error(T[fold.train], full)
@@ -51,7 +51,7 @@ def _held_out_variances(full: PCA, X: Matrix, group: Vector, random_state: int) 
     variances = np.zeros(h)
     splits = make_folds(None, X, None, group, random_state)
     for fold in fold_fits(full.with_components(h), X, None, splits, full.header_):
-        Xc = np.nan_to_num(full.preprocessor_.apply(X[fold.test]).rows())
+        Xc = np.nan_to_num(full.preprocessor_.apply(X[fold.test]))
         T = eq.project(Xc, _loadings_on_columns_of(full, fold.model))
         variances[: T.shape[1]] += np.sum(T**2 / (len(X) - 1), axis=0)
     return variances

@@ -1,6 +1,7 @@
 """What the functions that fit a model many times have in common: the first fit, progress, and notes on lost rank."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar, cast
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from .._checks import Data, Header, as_matrix, column_names, refuse_bad_cells
 from .._estimator import Progress, log
 from ..equations.notation import Matrix
+from ..models.preprocessor import fills_missing
 from ..models.refitting import Model, refit
 from ..preprocessing import Step
 
@@ -16,15 +18,13 @@ Item = TypeVar("Item")
 
 def full_fit(model: Model, X: Data, y: Data | None) -> tuple[Model, Matrix, Matrix]:
     """Fit on all the rows first, so that bad input is refused by its place in X and not in some fold."""
-    matrix, target, header = model.checked(X, y)
-    fitted = model.fitted_copy(matrix, target, header)
-    fitted.report()
-    return fitted, matrix, target
+    matrix, target, _ = model.checked(X, y)
+    return replace(model).fit(X, y), matrix, target
 
 
 def refuse_unfilled_gaps(X: Data, steps: Sequence[Step]) -> None:
     """For the functions that take missing cells only through the step FillMissing."""
-    if not (np.iterable(steps) and any(getattr(step, "fills_missing", False) for step in steps)):
+    if not (np.iterable(steps) and fills_missing(steps)):
         names = column_names(X)
         refuse_bad_cells(as_matrix(X, names=names), names, remedy="Drop that row, or use `steps=[FillMissing()]`.")
 

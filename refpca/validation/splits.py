@@ -5,7 +5,7 @@ from typing import Any, Protocol, TypeAlias, cast, runtime_checkable
 
 import numpy as np
 
-from .._checks import Data, as_labels, check_between, check_whole, is_whole
+from .._checks import Data, as_labels, check_between, check_whole, is_whole, refuse_reordered_rows
 from ..equations.notation import Matrix, Vector
 from ..models.refitting import Folds, Split
 
@@ -44,6 +44,7 @@ def split(
 
 def labels_for(X: Data, labels: Data, what: str) -> Vector:
     """One label for each row of X, as the user gave X."""
+    refuse_reordered_rows(X, labels, what)
     return as_labels(labels, len(cast(Sized, X)), what)
 
 
@@ -91,11 +92,11 @@ def _fold_count(folds: object, available: int, unit: str) -> int:
         return min(DEFAULT_FOLDS, available)
     if folds == "loo":
         return available
-    if not is_whole(folds) or (count := folds) < 2:
+    if not is_whole(folds) or folds < 2:
         raise ValueError(f'`folds` is {folds!r}. Give a whole number from 2, or `folds="loo"`.')
-    if count > available:
-        raise ValueError(f'There are more folds ({count}) than {unit} ({available}). Use fewer, or `folds="loo"`.')
-    return count
+    if folds > available:
+        raise ValueError(f'There are more folds ({folds}) than {unit} ({available}). Use fewer, or `folds="loo"`.')
+    return folds
 
 
 def _shuffled_groups(group: Vector, classes: Vector | None, random_state: int) -> Vector:

@@ -35,6 +35,7 @@ KINDS = {
     "pca-missing": lambda: PCA(2, scale="sd", solver="nipals").fit(np.where(np.eye(30, 8), np.nan, X)),
     "coordinates": lambda: refpca.PrincipalCoordinates(2).fit(cdist(X.values[:8], X.values[:8], "cityblock")),
     "monitor": lambda: Monitor(PCA(2, scale="sd"), confidence=0.99).fit(X),
+    "monitor-pls": lambda: Monitor(PLS(2, steps=[pre.FillMissing()])).fit(np.where(np.eye(30, 8), np.nan, X), Y),
     "least-squares": lambda: LeastSquares().fit(X, Y[:, 0]),
     "pcr": lambda: PCR(3, scale="range", center=False).fit(X, Y[:, 0]),
     "pls": lambda: PLS(np.int64(3), scale=True).fit(X, Y),

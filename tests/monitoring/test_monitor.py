@@ -1,12 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import signal, stats
 
-from refpca import PCA, Monitor, datasets
+from refpca import PCA, PCR, PLS, Classifier, KernelPLS, LeastSquares, Monitor, Table, datasets
 from refpca.monitoring import q_limits, quantiles
+from refpca.preprocessing import FillMissing
 from tests.common import correlated, reference
 
 
@@ -79,6 +81,97 @@ def test_a_missing_cell_raises_no_false_alarm():
     assert monitor.check(X[100:]).q_exceeded.mean() < 0.08
 
 
+def autoregressive(random, M, N, memory):
+    Z = random.normal(size=(M, N))
+    return signal.lfilter([np.sqrt(1 - memory**2)], [1, -memory], Z, axis=0, zi=memory * random.normal(size=(1, N)))[0]
+
+
+def alarm_rates(checks):
+    return np.mean([[check.t2_exceeded.mean(), check.q_exceeded.mean()] for check in checks], axis=0)
+
+
+@pytest.mark.parametrize(
+    ("N", "signal_size", "noise_memory", "white_noise"),
+    [(20, 3, 0.9, 0), (50, 0, 0.9, 0), (30, 3, 0.9, 1), (30, 3, 0, 0)],
+    ids=["all slow", "no components", "slow and fast noise", "only the scores are slow"],
+)
+def test_false_alarms_of_a_slow_process(N, signal_size, noise_memory, white_noise):
+    random, checks = np.random.default_rng(0), []
+    for _ in range(10):
+        X = autoregressive(random, 1500, 3, 0.9) @ (signal_size * random.normal(size=(3, N)))
+        X += autoregressive(random, 1500, N, noise_memory) + white_noise * random.normal(size=X.shape)
+        checks.append(Monitor(PCA(3)).fit(X[:200]).check(X[200:]))
+    t2, q = alarm_rates(checks)
+    assert t2 < 0.09 and 0.02 < q < 0.09
+
+
+@pytest.mark.parametrize(("classes", "h", "distance"), [(3, 2, 3), (10, 9, 3), (5, 3, 3), (10, 9, 1)])
+def test_rows_sorted_by_class_get_the_limits_of_shuffled_rows(classes, h, distance):
+    random = np.random.default_rng(0)
+    X = np.repeat(distance * random.normal(size=(classes, 30)), 200 // classes, axis=0)
+    X += random.normal(size=X.shape)
+    in_order, shuffled = (Monitor(PCA(h)).fit(rows) for rows in (X, random.permutation(X)))
+    assert_allclose([in_order.q_limit_, in_order.t2_limit_], [shuffled.q_limit_, shuffled.t2_limit_], rtol=0.05)
+
+
+@pytest.mark.parametrize(("in_calibration", "in_new_rows"), [(0.2, 0), (0, 0.2), (0.1, 0.4)])
+@pytest.mark.parametrize(
+    "model", [PCA(3, solver="nipals"), PCA(3, steps=[FillMissing()]), PLS(3, steps=[FillMissing()])], ids=repr
+)
+def test_false_alarms_with_gaps(model, in_calibration, in_new_rows):
+    random, checks = np.random.default_rng(0), []
+    for _ in range(2):
+        X = random.normal(size=(1400, 3)) * [3, 2, 1] @ random.normal(size=(3, 20)) + random.normal(size=(1400, 20))
+        y, gaps = X[:400].sum(axis=1), np.where(np.arange(1400) < 400, in_calibration, in_new_rows)
+        X[random.random(X.shape) < gaps[:, None]] = np.nan
+        checks.append(Monitor(model).fit(X[:400], y).check(X[400:]))
+    assert_allclose(alarm_rates(checks), 0.055, atol=0.025)
+
+
+@pytest.mark.parametrize("method", ["cross-validated", "box"])
+def test_gaps_hide_no_fault_and_leave_complete_rows_alone(method):
+    X, new = datasets.process(200).values, datasets.process(fault="sensor", random_state=1).values
+    complete = Monitor(PCA(3), q_method=method).fit(X)
+    X[np.arange(200), np.arange(200) % X.shape[1]] = new[::2, 0] = np.nan
+    monitor = Monitor(PCA(3, steps=[FillMissing()]), q_method=method).fit(X)
+    assert_allclose(monitor.q_limit_, complete.q_limit_, rtol=0.05)
+    assert monitor.check(new).q_exceeded[-30:].mean() > 0.9
+    assert_allclose(monitor.check(new).q[1::2], monitor.model_.q(new[1::2]))
+
+
+@pytest.mark.parametrize("model", [PLS(5), PCR(5), KernelPLS(5), LeastSquares()], ids=repr)
+def test_a_blank_spectrum_is_flagged(model):
+    meat = datasets.tecator()
+    X, y, train = meat.values, meat["fat"], meat["split"] == "train"
+    monitor = Monitor(model).fit(X[train], y[train])
+    assert monitor.check(np.zeros(100)).flagged.all()
+    assert monitor.check(X[~train]).flagged.mean() < 0.25
+    assert_allclose(monitor.predict(X), model.fit(X[train], y[train]).predict(X))
+    assert not hasattr(monitor, "pca_")
+
+
+def test_a_pcr_has_the_limits_of_its_pca():
+    X = correlated(40, 8)
+    of_pcr, of_pca = Monitor(PCR(3)).fit(X, X[:, 0] ** 2), Monitor(PCA(3)).fit(X)
+    assert_allclose([of_pcr.q_limit_, of_pcr.t2_limit_], [of_pca.q_limit_, of_pca.t2_limit_])
+    assert not hasattr(of_pca, "predict")
+
+
+def test_a_classifier_can_be_monitored():
+    iris = datasets.iris()
+    monitor = Monitor(Classifier(PLS(2))).fit(iris, iris["species"])
+    assert monitor.check([9, 9, 0, 9]).flagged.all() and monitor.predict(iris)[0] == iris["species"][0]
+
+
+def test_a_check_keeps_the_names_of_the_rows():
+    X = correlated(30, 4)
+    monitor, new = Monitor(PCA(2)).fit(X), np.array([X.mean(axis=0), X[0] + 99])
+    for named in (Table(new, row_names=["good", "bad"]), pd.DataFrame(new, index=["good", "bad"])):
+        assert monitor.check(named).row_names == ["good", "bad"]
+        assert "'bad'" in str(monitor.check(named)) and "good" not in str(monitor.check(named))
+    assert monitor.check(pd.DataFrame(new)).row_names is monitor.check(new).row_names is None
+
+
 def test_replicates_do_not_vouch_for_each_other():
     X, random = datasets.process(1020, 200).values, np.random.default_rng(0)
     thrice = np.repeat(X[:20], 3, axis=0) + 0.01 * random.normal(size=(60, 200))
@@ -106,6 +199,9 @@ def test_rounding_error_raises_no_alarm(method, offset):
         (Monitor(PCA(2), confidence=95), "between 0 and 1"),
         (Monitor(PCA(2), q_method="chi"), "box"),
         (Monitor(PCA()), "exactly"),
+        (Monitor(PLS(2)), "requires y"),
+        (Monitor(Classifier(PLS(2, center=False))), "center=False"),
+        (Monitor("PCA"), "model with scores"),
     ],
 )
 def test_bad_settings(monitor, message):

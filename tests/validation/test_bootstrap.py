@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from refpca import PCA, PCR, PLS, Classifier, LeastSquares, bootstrap, datasets
+from refpca import PCA, PCR, PLS, Classifier, LeastSquares, Table, bootstrap, datasets
 from refpca.preprocessing import DropOutlierColumns
 from tests.common import correlated, regression_data, with_spectrum
 
@@ -27,6 +27,12 @@ def test_each_resample_fits_the_settings_that_were_given():
     loop = [PCR(0.9).fit(X[rows], y[rows]) for rows in (random.integers(15, size=15) for _ in range(20))]
     assert len({fit.n_components_ for fit in loop}) > 1
     assert_allclose(bootstrap(PCR(0.9), X, y, n_resamples=20).coefs, [fit.coef_ for fit in loop])
+
+
+def test_the_names_of_the_responses_are_kept():
+    X, y = regression_data()
+    Y = Table(np.column_stack([y, y**2]), ["fat", "water"])
+    assert bootstrap(PLS(2), X, Y, n_resamples=2).model.response_names_ == ["fat", "water"]
 
 
 def test_intervals_cover():

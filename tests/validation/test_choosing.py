@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from refpca import PCA, PCR, PLS, Classifier, KernelPLS, count_components, datasets, select_features
-from refpca.preprocessing import SNV, DropOutlierColumns, SavitzkyGolay, Scale
+from refpca.preprocessing import SNV, DropOutlierColumns, FillMissing, SavitzkyGolay, Scale
 from refpca.validation import compression, rank_features, sensitivity, vip
 from tests.common import correlated, regression_data
 
@@ -80,6 +80,28 @@ def test_no_value_predicts_itself(shape):
     counts = count_components(np.random.default_rng(0).normal(size=shape))
     assert counts.cross_validation == 0
     assert count_components(np.random.default_rng(0).normal(size=shape), steps=[SNV()]).cross_validation == 0
+
+
+def with_gaps(X, share):
+    return np.where(np.random.default_rng(1).random(X.shape) < share, np.nan, X)
+
+
+@pytest.mark.parametrize("share", [0.05, 0.3])
+@pytest.mark.parametrize(("M", "N", "h"), [(150, 12, 3), (40, 60, 2), (100, 10, 0)])
+def test_filled_cells_are_no_evidence_for_components(M, N, h, share):
+    random, found = np.random.default_rng(0), []
+    for _ in range(3):  # one sample may hold a component by chance
+        X = 2 * random.normal(size=(M, h)) @ random.normal(size=(h, N)) + random.normal(size=(M, N))
+        found.append(count_components(with_gaps(X, share), steps=[FillMissing()], folds=4))
+    assert np.median([counts.cross_validation for counts in found]) == h
+    assert min(counts.cv_error.min() for counts in found) > 0.95  # no cell is predicted to better than its noise
+
+
+def test_selection_takes_gaps():
+    X, y = two_that_matter()
+    X = with_gaps(X, 0.05)
+    found = select_features(PLS(2, steps=[FillMissing()]), X, y, folds=2, drop=0.5)
+    assert {4, 11} <= set(found.columns) and found.model.score(X, y) > 0.85
 
 
 def test_the_refusal_of_a_gap_names_a_remedy_that_is_accepted():

@@ -1,12 +1,28 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
 
-from refpca import PCA, PCR, PLS, Classifier, KernelPLS, LeastSquares, ShapeClassifier, cross_validate, datasets, split
+from refpca import (
+    PCA,
+    PCR,
+    PLS,
+    Classifier,
+    KernelPLS,
+    LeastSquares,
+    Monitor,
+    ShapeClassifier,
+    bootstrap,
+    count_components,
+    cross_validate,
+    datasets,
+    select_features,
+    split,
+)
 from refpca.preprocessing import SNV, DropOutlierColumns
 from refpca.validation import confusion_matrix, r2, repeated_rows, rmse
 from refpca.validation.splits import make_folds
@@ -201,6 +217,27 @@ def test_bad_input_is_named_by_its_place_in_x():
     X[38, 0] = np.nan
     with pytest.raises(ValueError, match="row 39"):
         cross_validate(PCR(2), X, y)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda X, y, shuffled: cross_validate(PLS(1), X, shuffled),
+        lambda X, y, shuffled: cross_validate(PLS(1), X, y, groups=shuffled),
+        lambda X, y, shuffled: bootstrap(PLS(1), X, y, groups=shuffled),
+        lambda X, y, shuffled: select_features(PLS(1), X, y, groups=shuffled),
+        lambda X, y, shuffled: count_components(X, groups=shuffled),
+        lambda X, y, shuffled: Monitor(PCA(1)).fit(X, groups=shuffled),
+        lambda X, y, shuffled: Monitor(PLS(1)).fit(X, shuffled),
+        lambda X, y, shuffled: split(X, classes=shuffled),
+        lambda X, y, shuffled: rmse(y, shuffled),
+        lambda X, y, shuffled: confusion_matrix(y, shuffled),
+    ],
+)
+def test_the_same_row_labels_in_another_order_are_ambiguous(call):
+    X, y = pd.DataFrame(correlated(20, 3)), pd.Series(np.arange(20) // 4)
+    with pytest.raises(ValueError, match="different orders"):
+        call(X, y, y[::-1])
 
 
 def test_metrics_equal_scikit_learn():

@@ -4,6 +4,7 @@ from .classes import class_means, class_probabilities, discriminant, shrunk_cova
 from .compression import stored_numbers
 from .conditioning import condition_number, recentred_covariance
 from .control_limits import (
+    autocorrelation,
     calibration_t2_limit,
     jackson_mudholkar_limit,
     matched_chi_squared,
@@ -25,6 +26,7 @@ from .errors import (
 )
 from .filling import settled_gaps, shrunk_reconstruction, signal_shares
 from .importance import explained_sums_of_squares, linear_sensitivity, sensitivity, vip
+from .incomplete_q import added_scatter_of_q, equally_rare_q, observed_share_of_q
 from .intervals import eigenvalue_ends, relative_variance_error, studentised_factors
 from .kernels import center_kernel, gaussian_kernel, kernel_pls_weight, linear_kernel, polynomial_kernel
 from .meaning import correlations, squared_cosines
@@ -51,12 +53,8 @@ from .two_by_two import eigenvalues_2x2, eigenvector_2x2
 from .whitening import pca_whiten, unwhiten, zca_whiten
 
 __all__ = [
-    "correlations",
-    "squared_cosines",
-    "nipals_with_missing",
-    "pls_components",
-    "pls_variances",
-    "pareto_divisor",
+    "added_scatter_of_q",
+    "autocorrelation",
     "broken_stick",
     "calibration_t2_limit",
     "center_kernel",
@@ -64,11 +62,14 @@ __all__ = [
     "class_probabilities",
     "condition_number",
     "conventional_signs",
+    "correlations",
     "discriminant",
+    "eigenvalue_ends",
     "eigenvalues_2x2",
     "eigenvector_2x2",
     "ellipse",
-    "eigenvalue_ends",
+    "ellipse",
+    "equally_rare_q",
     "explained_sums_of_squares",
     "gaussian_kernel",
     "gram_from_distances",
@@ -83,13 +84,18 @@ __all__ = [
     "moving_filter",
     "new_row_t2_limit",
     "nipals_step_with_missing",
+    "nipals_with_missing",
     "observed_directions",
     "observed_scores",
+    "observed_share_of_q",
     "observed_slopes",
     "observed_standard_deviations",
     "observed_sums_of_squares",
+    "pareto_divisor",
     "pca_whiten",
+    "pls_components",
     "pls_loading",
+    "pls_variances",
     "pls_weight",
     "polynomial_kernel",
     "pooled_mean",
@@ -111,6 +117,7 @@ __all__ = [
     "shrunk_reconstruction",
     "signal_shares",
     "smaller_product",
+    "squared_cosines",
     "standard_normal_variate",
     "stored_numbers",
     "studentised_factors",

@@ -56,3 +56,13 @@ def jackson_mudholkar_limit(theta: Vector, z: float) -> float:
     t1, t2, t3 = theta
     h0 = 1 - 2 * t1 * t3 / (3 * t2**2) or 1e-300  # h0 keeps its sign; at 0 the formula has only a limit
     return float(t1 * np.exp(np.log1p(z * h0 * np.sqrt(2 * t2) / t1 + t2 * h0 * (h0 - 1) / t1**2) / h0))
+
+
+def autocorrelation(Xc: Matrix, lag: int) -> float:
+    r"""How alike centred rows are when they lie `lag` rows apart, over all the columns: 1 is the same, 0 unrelated.
+
+    $$r_\ell = \frac{\sum_m x_m^\top x_{m + \ell}}{\sum_m x_m^\top x_m}$$
+
+    Source: not in the documents.
+    """
+    return float(np.vdot(Xc[:-lag], Xc[lag:]) / np.vdot(Xc, Xc))

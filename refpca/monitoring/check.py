@@ -1,0 +1,56 @@
+"""The result of holding rows to a Monitor's limits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._checks import Data, NamedTable
+from .._display import Displayed, Summary
+from .._names import listing
+from ..equations.notation import Vector
+
+
+@dataclass(eq=False, repr=False)
+class Check(Displayed):
+    """Each row's `t2` and `q`, and the limits that they are held to. `row_names` are those of X, if it had any."""
+
+    t2: Vector
+    q: Vector
+    t2_limit: float
+    q_limit: float
+    row_names: list[str] | None = None
+
+    @property
+    def t2_exceeded(self) -> Vector:
+        """Which rows are of the usual kind but too far from the centre."""
+        return self.t2 > self.t2_limit
+
+    @property
+    def q_exceeded(self) -> Vector:
+        """Which rows hold something that the model has not seen."""
+        return self.q > self.q_limit
+
+    @property
+    def flagged(self) -> Vector:
+        """Which rows are past either limit."""
+        return self.t2_exceeded | self.q_exceeded
+
+    def _summary(self) -> Summary:
+        rows = [
+            ["", "limit", "rows past it"],
+            ["T2", f"{self.t2_limit:.5g}", str(self.t2_exceeded.sum())],
+            ["Q", f"{self.q_limit:.5g}", str(self.q_exceeded.sum())],
+        ]
+        flagged = np.flatnonzero(self.flagged)
+        note = f"They are {listing(self.row_names[m] for m in flagged)}." if self.row_names and len(flagged) else ""
+        return Summary(f"{len(flagged):,} of {len(self.q):,} rows are past a limit", rows, note)
+
+
+def row_names_of(X: Data) -> list[str] | None:
+    """A Table's row names, or a data frame's index unless it only counts from 0."""
+    if isinstance(X, NamedTable):
+        return X.row_names
+    index = getattr(X, "index", None) if hasattr(X, "columns") else None
+    if index is None or np.array_equal(index, np.arange(len(index))):
+        return None
+    return [str(label) for label in index]
