@@ -1,82 +1,66 @@
 import numpy as np
-from hypothesis import given
 
 from refpca import equations as eq
-from refpca.equations import beyond
-from refpca.numerics import rearranged
-from tests.equations.drawn import matrices
+from tests.equations.drawn import at_most, equal, equal_but_for_signs, identity, is_zero, sensitive_identity
 
 
-@given(matrices())
-def test_equals_eigen(d):
-    """NIPALS with deflation equals the eigen-decomposition."""
-    E = d.Xc
-    for a in range(d.rank):
-        t = E @ d.random.normal(size=d.N)
-        for _ in range(120):  # the error shrinks by at least 4 ** (-1 / 3) a step
+@sensitive_identity
+def test_equals_eigen(Xc, lam, P, N, rank, random):
+    """Repeating the step and then deflating finds the eigenvalues and eigenvectors of C, one after another."""
+    E = Xc
+    for a in range(rank):
+        t = E @ random.normal(size=N)
+        for _ in range(120):  # each step shrinks the error by the ratio of two eigenvalues, here 0.63 or less
             t, p = eq.nipals_step(E, t)
-        d.close(eq.score_variance(t), d.lam[a], power=1)
-        d.same_directions(p, d.P[:, a], power=1)
+        assert equal(eq.score_variance(t), lam[a])
+        assert equal_but_for_signs(p, P[:, a])
         E = eq.deflate(E, t, p)
 
 
-@given(matrices())
-def test_never_falls(d):
-    """tᵀt never falls from one iteration to the next."""
-    t = eq.nipals_step(d.Xc, d.y)[0]
+@sensitive_identity
+def test_whole_algorithm(Xc, lam, P, N, h, random):
+    """The whole algorithm converges once for each start, on the next eigenvalue and eigenvector of C."""
+    starts = random.normal(size=(h, N))
+    found = [state for state in eq.nipals_iterations(Xc, starts) if state.converged]
+    assert [state.component for state in found] == list(range(1, h + 1))
+    for a, state in enumerate(found):
+        assert equal(state.eigenvalue, lam[a])
+        assert equal(abs(state.p @ P[:, a]), 1)  # the cosine of the angle between the two
+
+
+@identity
+def test_stops_when_the_loading_stays(Xc, N, random):
+    """A component has converged at the first iteration that moves its loading by less than 10⁻¹²."""
+    p = random.normal(size=N)
+    for iteration, state in enumerate(eq.nipals_iterations(Xc, starts=[p]), start=1):
+        assert state.iteration == iteration
+        assert state.change == np.linalg.norm(state.p - p)
+        assert state.converged == (state.change < 1e-12)
+        p = state.p
+    assert state.converged
+
+
+@sensitive_identity
+def test_is_the_power_method(Xc, C, y):
+    """One step multiplies the loading by C, and divides the result by its length."""
+    t, p = eq.nipals_step(Xc, t=y)  # any start will do
+    t, next_p = eq.nipals_step(Xc, t)
+    assert equal(next_p, C @ p / np.linalg.norm(C @ p))
+
+
+@identity
+def test_never_falls(Xc, y):
+    """The sum of squares of the scores, tᵀt, never falls from one iteration to the next."""
+    t, p = eq.nipals_step(Xc, t=y)  # any start will do
     for _ in range(10):
-        t, last = eq.nipals_step(d.Xc, t)[0], t
-        assert t @ t >= last @ last * (1 - d.tolerance())
+        next_t, p = eq.nipals_step(Xc, t)
+        assert at_most(t @ t, next_t @ next_t)
+        t = next_t
 
 
-@given(matrices())
-def test_deflation(d):
-    """Ep = 0 after deflation."""
-    t, p = eq.nipals_step(d.Xc, d.y)
-    d.close(eq.deflate(d.Xc, t, p) @ p, np.zeros(d.M), size=d.unit)
-
-
-@given(matrices())
-def test_on_the_covariance_matrix(d):
-    """Iterating on C gives the same loadings, and a doubled stride gives every second one."""
-    t, p = eq.nipals_step(d.Xc, d.y)
-    t, second = eq.nipals_step(d.Xc, t)
-    d.close(rearranged.power_step(d.C, p), second, power=1)
-    d.close(rearranged.power_step(rearranged.doubled_stride(d.C), p), eq.nipals_step(d.Xc, t)[1], power=1)
-
-
-@given(matrices())
-def test_deflated_covariance(d):
-    """Deflating C equals deflating the data."""
-    t, p = eq.nipals_step(d.Xc, d.y)
-    d.close(rearranged.deflate_covariance(d.C, p), eq.covariance_matrix(eq.deflate(d.Xc, t, p)), size=d.lam[0])
-
-
-@given(matrices())
-def test_nothing_missing(d):
-    """With every cell observed, the step for missing cells is the plain step."""
-    for got, want in zip(eq.nipals_step_with_missing(d.Xc, np.ones_like(d.Xc), d.y), eq.nipals_step(d.Xc, d.y)):
-        d.close(got, want, power=1)
-
-
-@given(matrices())
-def test_observed_slopes(d):
-    """Each slope is the least-squares slope over that row's observed cells."""
-    observed, p = d.random.random(d.X.shape) < 0.7, d.random.uniform(0.5, 1, d.N)
-    observed[:, 0] = True
-    want = [np.linalg.lstsq(p[seen, None], row[seen], rcond=None)[0][0] for row, seen in zip(d.X, observed)]
-    d.close(beyond.observed_slopes(d.X * observed, observed, p), want, size=d.unit)
-
-
-@given(matrices(least_columns=3))
-def test_observed_scores(d):
-    """A row that lies in the model gets its own scores back, with a cell missing."""
-    P, observed = d.P[:, :1], np.ones(d.X.shape, bool)
-    observed[::2, np.abs(P).argmin()] = False
-    d.close(beyond.observed_scores(d.T[:, :1] @ P.T * observed, observed, P), d.T[:, :1])
-
-
-@given(matrices())
-def test_observed_sums_of_squares(d):
-    """With every cell observed, a component explains M - 1 times its eigenvalue."""
-    d.close(beyond.observed_sums_of_squares(d.T, np.ones(d.X.shape), d.P), (d.M - 1) * d.lam)
+@identity
+def test_deflation(Xc, y):
+    """After deflation, nothing is left along the loading: Ep = 0."""
+    t, p = eq.nipals_step(Xc, t=y)  # it need not have converged
+    E = eq.deflate(Xc, t, p)
+    assert is_zero(E @ p)

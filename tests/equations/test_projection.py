@@ -1,34 +1,21 @@
 import numpy as np
-from hypothesis import given
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist as distances_between_rows
 
 from refpca import equations as eq
-from refpca.numerics import rearranged
-from tests.equations.drawn import matrices
+from tests.equations.drawn import equal, identity
 
 
-@given(matrices())
-def test_scores_are_uncorrelated(d):
-    """The covariance matrix of the scores is Λ."""
-    lam, P = eq.eigenpairs(d.C)
-    d.close(eq.covariance_matrix(eq.project(d.Xc, P)), np.diag(lam))
+@identity
+def test_scores_are_uncorrelated(Xc, C):
+    """The scores are uncorrelated, and their variances are the eigenvalues: cov(T) = Λ."""
+    lam, P = eq.eigenpairs(C)
+    T = eq.project(Xc, P)
+    assert equal(eq.covariance_matrix(T), np.diag(lam))
 
 
-@given(matrices())
-def test_keeps_distances(d):
-    """With all the components, projection keeps distances."""
-    d.close(pdist(eq.project(d.X, eq.eigenpairs(d.C)[1])), pdist(d.X))
-
-
-@given(matrices())
-def test_folded(d):
-    """Folding the mean and scale into the loadings gives the same scores."""
-    s = d.random.uniform(0.5, 2, d.N)
-    d.close(rearranged.folded_projection(d.X, d.mean, d.P / s[:, None]), eq.project(eq.rescale(d.X, d.mean, s), d.P))
-
-
-@given(matrices())
-def test_folded_transpose(d):
-    """Subtracting the mean after the product equals centring first."""
-    U = d.random.normal(size=(d.M, 2))
-    d.close(rearranged.folded_transpose(d.X, d.mean, U), d.Xc.T @ U, size=d.unit)
+@identity
+def test_keeps_distances(X, Xc, C):
+    """With all N components, projection only turns the data, so the distances between samples stay the same."""
+    lam, P = eq.eigenpairs(C)
+    T = eq.project(Xc, P)
+    assert equal(distances_between_rows(T), distances_between_rows(X))

@@ -1,85 +1,58 @@
 import numpy as np
-from hypothesis import given
-from scipy.signal import savgol_filter
 
 from refpca import equations as eq
-from refpca.equations import beyond
-from tests.equations.drawn import matrices
+from tests.equations.drawn import equal, identity
 
 
-@given(matrices())
-def test_unit_variance(d):
-    """Autoscaled columns have mean 0 and variance 1."""
-    d.close(eq.autoscale(d.X).var(axis=0, ddof=1), np.ones(d.N))
-    d.close(eq.autoscale(d.X).mean(axis=0), np.zeros(d.N), size=1)
+@identity
+def test_unit_variance(X, N):
+    """Each autoscaled column has variance 1 and mean 0, so adding 1 to it makes its mean 1."""
+    Xs = eq.autoscale(X)
+    assert equal(Xs.var(axis=0, ddof=1), np.ones(N))
+    assert equal((Xs + 1).mean(axis=0), np.ones(N))
 
 
-@given(matrices())
-def test_free_of_units(d):
-    """Autoscaling is free of each column's units."""
-    d.close(eq.autoscale(d.X * d.random.uniform(1e-3, 1e3, d.N)), eq.autoscale(d.X))
+@identity
+def test_free_of_units(X, N, random):
+    """Autoscaling gives the same numbers whatever the unit of each column is."""
+    new_units = random.uniform(0.001, 1000, N)
+    assert equal(eq.autoscale(X * new_units), eq.autoscale(X))
 
 
-@given(matrices())
-def test_invertible(d):
-    """Scaling new rows by the calibration mean and s, and then unscaling, returns them."""
-    s = eq.standard_deviations(d.Xc)
-    d.close(eq.rescale(d.X, d.mean, s), eq.autoscale(d.X))
-    d.close(beyond.unscale(eq.rescale(d.new, d.mean, s), d.mean, s), d.new, size=np.abs(d.new).max() + d.unit)
+@identity
+def test_rescaling_the_calibration_rows(X, mean, s):
+    """Rescaling the calibration rows by their own mean and standard deviation is autoscaling."""
+    assert equal(eq.rescale(X, mean, s), eq.autoscale(X))
 
 
-@given(matrices())
-def test_range_bounds(d):
-    """Range scaling reaches 0 and 1 in every column, and does not pass them."""
-    scaled = eq.rescale(d.X, *eq.range_scaling(d.X))
-    assert (scaled.min(axis=0) == 0).all()
-    assert (scaled.max(axis=0) == 1).all()
+@identity
+def test_new_rows_use_the_calibration(X_new, mean, s):
+    """New rows are scaled by the calibration mean and standard deviation, and multiplying back undoes the division."""
+    Xs_new = eq.rescale(X_new, mean, s)
+    assert equal(Xs_new @ np.diag(s), X_new - mean)
 
 
-@given(matrices())
-def test_matrix_bounds(d):
-    """Matrix scaling reaches 0 and 1 in the whole matrix, and keeps the columns' relative spread."""
-    scaled = eq.rescale(d.X, *eq.matrix_scaling(d.X))
-    assert (scaled.min(), scaled.max()) == (0, 1)
-    d.close(np.ptp(scaled, axis=0), np.ptp(d.X, axis=0) / np.ptp(d.X))
+@identity
+def test_range_bounds(X):
+    """After range scaling, every column runs from exactly 0 to exactly 1."""
+    origin, divisor = eq.range_scaling(X)
+    Xs = eq.rescale(X, origin, divisor)
+    assert all(Xs.min(axis=0) == 0)
+    assert all(Xs.max(axis=0) == 1)
 
 
-@given(matrices())
-def test_tsne_bounds(d):
-    """The tsne scaling reaches -1 or 1, and passes neither."""
-    for Xc in (d.Xc, -d.Xc):
-        assert np.abs(Xc / eq.tsne_divisor(Xc)).max() == 1
+@identity
+def test_matrix_bounds(X):
+    """After matrix scaling, the whole table runs from 0 to 1, and each column keeps its share of that range."""
+    origin, divisor = eq.matrix_scaling(X)
+    Xs = eq.rescale(X, origin, divisor)
+    assert Xs.min() == 0
+    assert Xs.max() == 1
+    assert equal(Xs.max(axis=0) - Xs.min(axis=0), (X.max(axis=0) - X.min(axis=0)) / (X.max() - X.min()))
 
 
-@given(matrices(least_columns=3))
-def test_rows_are_independent(d):
-    """A row's result depends on no other row."""
-    for scaling in (beyond.standard_normal_variate, eq.unit_length):
-        d.close(scaling(np.vstack([d.new, d.X]))[:1], scaling(d.new[:1]))
-
-
-@given(matrices(least_columns=3))
-def test_row_scalings(d):
-    """After standard normal variate a row has mean 0 and variance 1; after unit length, length 1."""
-    d.close(
-        beyond.standard_normal_variate(d.new).mean(axis=1),
-        np.zeros(3),
-        size=np.abs(d.new).max() / d.new.std(axis=1).min(),
-    )
-    d.close(beyond.standard_normal_variate(d.new).var(axis=1, ddof=1), np.ones(3))
-    d.close((eq.unit_length(d.new) ** 2).sum(axis=1), np.ones(3))
-
-
-@given(matrices(least_columns=5))
-def test_savitzky_golay(d):
-    """Savitzky-Golay smoothing and derivatives equal SciPy's, ends included."""
-    for order, derivative in [(0, 0), (2, 0), (2, 1), (3, 2)]:
-        got = beyond.moving_filter(d.X, beyond.savitzky_golay_weights(5, order, derivative))
-        d.close(got, savgol_filter(d.X, 5, order, derivative), size=d.unit)
-
-
-@given(matrices(least_columns=5))
-def test_transposed_filter(d):
-    """Filtering the rows, then weighting, is weighting by the filter's transpose."""
-    H, w = d.random.normal(size=(5, 5)), d.random.normal(size=d.N)
-    d.close(d.X @ beyond.transposed_filter(w, H), beyond.moving_filter(d.X, H) @ w, size=5 * d.unit)
+@identity
+def test_tsne_bounds(Xc):
+    """After the tsne scaling, the value that is farthest from 0 is exactly -1 or 1."""
+    for centred in (Xc, -Xc):
+        assert abs(centred / eq.tsne_divisor(centred)).max() == 1

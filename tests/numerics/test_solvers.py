@@ -1,20 +1,19 @@
 import numpy as np
 import pytest
-from hypothesis import given
 from numpy.testing import assert_allclose
 
 from refpca import PCA, KernelPLS, PrincipalCoordinates
 from tests.common import SOLVERS, flipped_like, peak_bytes, with_spectrum
-from tests.equations.drawn import matrices
+from tests.equations.drawn import equal_but_for_signs, sensitive_identity
 
 
-@given(matrices(worst=1e6))
-def test_all_solvers_agree_on_values_order_and_signs(d):
-    by_svd = PCA(d.h, solver="svd").fit(d.X)
-    d.same_directions(by_svd.loadings_, d.P[:, : d.h], power=1)
+@sensitive_identity.where(cond_up_to=1e6)
+def test_all_solvers_agree_on_values_order_and_signs(X, P_h, lam_h, h):
+    by_svd = PCA(h, solver="svd").fit(X)
+    assert equal_but_for_signs(by_svd.loadings_, P_h)
     for solver in SOLVERS:
-        pca = PCA(d.h, solver=solver).fit(d.X)
-        assert_allclose(pca.eigenvalues_, d.lam[: d.h], rtol=1e-8)
+        pca = PCA(h, solver=solver).fit(X)
+        assert_allclose(pca.eigenvalues_, lam_h, rtol=1e-8)
         assert_allclose(pca.loadings_, by_svd.loadings_, atol=1e-7)
 
 
