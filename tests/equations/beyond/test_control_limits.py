@@ -1,5 +1,6 @@
 import numpy as np
 from scipy import stats
+from statsmodels.tsa.stattools import acf
 
 from refpca.equations import beyond
 from tests.equations.drawn import equal, identity, very_sensitive_identity
@@ -14,8 +15,7 @@ def test_t2_limits(X, T, lam, M, N):
 
     f = t2_left_out / beyond.new_row_t2_limit(M - 1, N, f_quantile=1)  # the F quantile that puts the limit on the row
     beta = N * f / (N * f + M - 1 - N)  # the quantile of the beta distribution that has the same probability
-    limit = beyond.calibration_t2_limit(M, beta)
-    assert equal(1 + limit, 1 + t2_inside)
+    assert equal(beyond.calibration_t2_limit(M, beta), t2_inside)
 
 
 @identity
@@ -51,3 +51,10 @@ def test_jackson_mudholkar_when_h0_is_zero():
     theta_1, theta_2, theta_3, z = 6.0, 2.0, 1.0, 2.0
     tends_to = theta_1 * np.exp(z * np.sqrt(2 * theta_2) / theta_1 - theta_2 / theta_1**2)
     assert equal(beyond.jackson_mudholkar_limit(np.array([theta_1, theta_2, theta_3]), z), tends_to)
+
+
+@identity
+def test_autocorrelation(y):
+    """For one centred column, the autocorrelation at each lag is the one that statsmodels finds."""
+    lags = range(1, len(y))
+    assert equal([1] + [beyond.autocorrelation(y[:, None], lag) for lag in lags], acf(y, nlags=len(y) - 1, fft=False))
