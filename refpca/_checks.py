@@ -74,16 +74,25 @@ def too_many_components(asked: int, rank: int) -> RankError:
 
 def training_table(X: Data) -> tuple[Matrix, Header]:
     """X as a matrix, and what it says about its columns."""
-    if type(X) is np.ndarray and X.dtype == float:
+    if isinstance(X, NamedTable):
+        matrix = as_matrix(X.values, names=X.columns)
+        header = Header(matrix.shape[1], X.columns, X.indicators or None, X.row_names_column, type_precision(matrix))
+    elif type(X) is np.ndarray:
         matrix = as_matrix(X)
-        return matrix, Header(matrix.shape[1])
+        header = Header(matrix.shape[1], precision=type_precision(matrix))
+    else:
+        matrix, header = _from_frame_or_lists(X)
+    if np.isnan(matrix[0]).any():  # no way of handling missing cells can help a column that has nothing else
+        refuse_empty_columns(~np.isnan(matrix), header.names)
+    return matrix, header
+
+
+def _from_frame_or_lists(X: Data) -> tuple[Matrix, Header]:
     names, types = column_names(X), column_types(X)
     refuse_times(types, names, "X")
     matrix = as_matrix(X, names=names)
     # A data frame becomes one array of its widest type, but its shorter floats are no more exact for that.
     precision = np.array([_SHORT_FLOATS.get(name, ROUNDING) for name in types]) if types else type_precision(matrix)
-    if isinstance(X, NamedTable):
-        return matrix, Header(matrix.shape[1], names, X.indicators or None, X.row_names_column, precision)
     return matrix, Header(matrix.shape[1], names, precision=precision)
 
 
@@ -149,7 +158,7 @@ def as_array(X: Any, what: str) -> Matrix:
 
 def as_matrix(X: object, what: str = "X", names: Names = None) -> Matrix:
     """X as a matrix of real numbers, not copied and in its own dtype. NaN is left for `refuse_bad_cells`."""
-    array = as_array(X, what)
+    array = X if type(X) is np.ndarray else as_array(X, what)
     if array.ndim != 2:
         raise ValueError(
             f"{what} must be a table with one sample a row, but it has shape {array.shape}. Reshape your data: "

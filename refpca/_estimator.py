@@ -13,8 +13,6 @@ from ._checks import (
     Header,
     RankError,
     check_choice,
-    has_missing,
-    refuse_empty_columns,
     refuse_reordered_rows,
     refuse_response_in_table,
     training_table,
@@ -52,13 +50,13 @@ class Estimator:
     def checked(self, X: Data, y: Data | None = None) -> tuple[Matrix, Any, Header]:
         """Training input through the gate: the arguments of `fitted_copy`."""
         matrix, header = training_table(X)
-        if self.takes_missing and has_missing(matrix):
-            refuse_empty_columns(~np.isnan(matrix), header.names)
-        target = None if y is None and self.kind is None else self._check_target(y, len(matrix))
+        if y is None and self.kind is None:
+            return matrix, None, header
+        target = self._check_target(y, len(matrix))
         if target is not None:
             refuse_reordered_rows(X, y)
-            if self.kind is not None:
-                refuse_response_in_table(X, matrix, target)
+        if target is not None and self.kind is not None:
+            refuse_response_in_table(X, matrix, target)
         return matrix, target, header
 
     def fitted_copy(self: E, X: Matrix, y: Matrix | None = None, header: Header | None = None) -> E:

@@ -6,19 +6,21 @@ import numpy as np
 
 from . import equations as eq
 from ._blocks import BLOCK_CELLS
-from ._checks import ROUNDING, Header, Names, RankError, check_choice
+from ._checks import Header, Names, check_choice
 from ._estimator import log
 from ._names import listing
 from .equations import beyond
 from .equations.notation import Matrix, Vector
 from .numerics.centred import Centred
 from .numerics.moments import LARGEST, SMALLEST, Moments, careful_moments, extremes
-from .numerics.trust import Precision, precision_of
+from .numerics.trust import Precision, nothing_varies, precision_of
 
 SCALE_TYPES = {name: name for name in ("none", "sd", "range", "matrix", "tsne", "pareto")} | {"auto": "sd"}
 CENTRING_TYPES = ("sd", "tsne", "pareto")
 LARGE_OFFSET = 1e4  # standard deviations. Past this, the last digit of the mean starts to show in Xc.
+FOLDABLE_OFFSET = 1e3  # the same, for subtracting the mean after a product instead of before it
 TINY = 1e-290  # nearer to 0, floats start to lose digits
+_OF_FLOAT64 = Header(width=0)
 
 
 @dataclass(eq=False)
@@ -28,8 +30,7 @@ class Scaling:
     origin: Vector
     divisor: Vector
     used: Vector
-    near_zero: bool = False  # large data may be multiplied first and centred afterwards
-    spread: Vector | None = None  # of each column of the training Xc, for the report of the fit; it is not saved
+    spread: Vector  # the standard deviation about the origin of each column of the training Xc; NaN if not known
 
     def apply(self, X: Matrix) -> Matrix:
         """Xc for any rows, old or new."""
@@ -39,23 +40,29 @@ class Scaling:
         """The same for a large table, without the memory for it."""
         return Centred(X, self.origin, 1 / self.divisor, self.near_zero)
 
+    @property
+    def near_zero(self) -> bool:
+        """Whether large data may be multiplied first and centred afterwards. Small columns weigh less in that."""
+        offset = np.abs(self.origin / self.divisor) * self.used
+        return bool((offset <= FOLDABLE_OFFSET * np.sqrt(self.spread * self.spread.max())).all())
+
 
 def standardise(
     X: Matrix, header: Header, scale: object, center: bool, allow_missing: bool = False, with_covariance: bool = False
 ) -> tuple[Scaling, Matrix | Centred, Precision]:
     """Calibrate the scaling on the training rows, and apply it to them. Also say how finely the result is known."""
     kind = scale_type(scale)
-    if center is not True:
-        _check_uncentred(center, kind)
-    moments = column_moments(X, header.names, allow_missing, with_covariance and center)
-    used = used_columns(moments, header, about_zero=not center and kind != "range")
-    origin, divisor = calibrate_scale(kind, X, moments, used)
-    origin, weights = moments.mean if center else origin, used / divisor
-    precision = precision_of(X.shape, header, moments, origin, weights, center)
-    scaling = Scaling(origin, divisor, used, precision.near_zero, precision.spread)
+    moments = column_moments(X, header.names, allow_missing, with_covariance)
+    if center is not True and _is_uncentred(center, kind):
+        scaling = _uncentred_scaling(kind, X, moments, header)
+    else:
+        used = varying(moments, header)
+        divisor = calibrate_scale(kind, X, moments, used)[1]
+        scaling = Scaling(moments.mean, divisor, used, moments.sd * used / divisor)
+    precision = precision_of(len(X), header, moments, scaling.spread, scaling.used / scaling.divisor, center)
     if X.size <= BLOCK_CELLS and moments.remainder is None:
-        return scaling, scaling.apply(X) * used, precision
-    Xc = Centred(X, origin, weights, scaling.near_zero, moments if center else None)
+        return scaling, scaling.apply(X) * scaling.used, precision
+    Xc = Centred(X, scaling.origin, scaling.used / scaling.divisor, scaling.near_zero, moments if center else None)
     return scaling, Xc.whole() if X.size <= BLOCK_CELLS or moments.missing else Xc, precision
 
 
@@ -73,19 +80,15 @@ def column_moments(
     return Moments(mean, sd) if is_ordinary.all() else careful_moments(X, names, False, allow_missing)
 
 
-def varying(moments: Moments, header: Header | None = None) -> Vector:
+def varying(moments: Moments, header: Header = _OF_FLOAT64) -> Vector:
     """The low-variance filter: which columns vary by more than the rounding of their own values."""
-    precision, inherited = (ROUNDING, 0.0) if header is None else (header.precision, header.inherited_rounding)
-    return moments.sd > precision * np.abs(moments.mean) + (inherited + TINY)
+    return moments.sd > header.precision * np.abs(moments.mean) + (header.inherited_rounding + TINY)
 
 
-def used_columns(moments: Moments, header: Header, about_zero: bool = False) -> Vector:
+def used_columns(moments: Moments, header: Header) -> Vector:
     """The columns that pass the low-variance filter, which must be some."""
-    used = varying(moments, header)
-    if about_zero and (used.any() or np.ptp(moments.mean) > 0):  # then the level of a constant column is signal
-        used |= moments.mean != 0
-    if not used.any():
-        raise RankError("Every column of X is constant, so there is no variance to analyse. Give rows that differ.")
+    if not (used := varying(moments, header)).any():
+        raise nothing_varies()
     return used
 
 
@@ -108,14 +111,15 @@ def scale_type(name: object) -> str:
 
 def calibrate_scale(kind: str, X: Matrix, moments: Moments, used: Vector) -> tuple[Vector, Vector]:
     """The origin and divisor of a scale type. Only the `used` columns count, and the others are divided by 1."""
-    N = X.shape[1]
     if kind == "none":
-        return np.zeros(N), np.ones(N)
+        return np.zeros(len(used)), np.ones(len(used))
     if kind == "sd":
         return moments.mean, np.where(used, moments.sd, 1.0)
     if kind == "pareto":
         return moments.mean, np.where(used, beyond.pareto_divisor(moments.sd), 1.0)
-    ends = extremes(X)  # the other types depend on each column's least and greatest value alone
+    if not used.any():
+        raise nothing_varies()
+    ends, N = extremes(X), len(used)  # the other types depend on each column's least and greatest value alone
     if kind == "range":
         origin, divisor = eq.range_scaling(ends)
         return origin, np.where(used, divisor, 1.0)
@@ -126,7 +130,18 @@ def calibrate_scale(kind: str, X: Matrix, moments: Moments, used: Vector) -> tup
     return moments.mean, np.full(N, eq.tsne_divisor(centred_ends[:, used]))
 
 
-def _check_uncentred(center: object, kind: str) -> None:
+def _is_uncentred(center: object, kind: str) -> bool:
     check_choice(center, "center", (True, False))
     if not center and kind in CENTRING_TYPES:
         raise ValueError(f'`scale="{kind}"` centres by definition. Drop `center=False`, or choose another scale.')
+    return not center
+
+
+def _uncentred_scaling(kind: str, X: Matrix, moments: Moments, header: Header) -> Scaling:
+    """For a fit about zero, where the level of a column counts as spread, and so a constant column is signal."""
+    used, M = varying(moments, header), len(X)
+    if kind != "range" and (used.any() or np.ptp(moments.mean) > 0):
+        used |= moments.mean != 0
+    origin, divisor = calibrate_scale(kind, X, moments, used)
+    spread = np.hypot(moments.sd, (moments.mean - origin) * np.sqrt(M / (M - 1)))
+    return Scaling(origin, divisor, used, spread * used / divisor)

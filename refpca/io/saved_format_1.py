@@ -59,7 +59,7 @@ class _Migration:
         if kind == "Chain":
             return _record(kind, header=_header(state["width"], state["names"]), steps=self.of(state["steps"]))
         if kind == "Preprocessor":
-            scaling = _record("Scaling", **{name: state[name] for name in ("origin", "divisor", "used", "near_zero")})
+            scaling = self._scaling(state["origin"], state["divisor"], state["used"])
             return _record(kind, chain=self.of(state["chain"]), scaling=scaling, skips_missing=False)
         if kind == "PCAEnsemble":  # its intervals were the percentiles of the eigenvalues themselves
             state = state | {"eigenvalue_ends": state["eigenvalues"]}
@@ -86,8 +86,7 @@ class _Migration:
             fields["preprocessor"]["fields"]["skips_missing"] = state["model"]["state"]["solver"] == "nipals"
         if kind in ("Center", "Scale"):
             used = self._new(np.ones(state["n_features_in_"], bool))
-            origin, divisor = state["origin_"], state["divisor_"]
-            fields["scaling"] = _record("Scaling", origin=origin, divisor=divisor, used=used, near_zero=False)
+            fields["scaling"] = self._scaling(state["origin_"], state["divisor_"], used)
         return fields | self._of_regression(kind, state) if kind in _REGRESSIONS else fields
 
     def _of_regression(self, kind: str, state: Tree) -> Tree:
@@ -122,6 +121,10 @@ class _Migration:
             pca["loadings_"] = self._new(P / extra[:, None])
             pcr["scaled_coef_"] = self._new(self._array(state["scaled_coef_"]) / extra[:, None])
         return self._object("PCR", pcr, is_setting=False)
+
+    def _scaling(self, origin: Tree, divisor: Tree, used: Tree) -> Tree:
+        spread = self._new(np.full(len(self._array(used)), np.nan))
+        return _record("Scaling", origin=origin, divisor=divisor, used=used, spread=spread)
 
     def _array(self, tree: Tree) -> Matrix:
         return self.arrays[tree["array"]]

@@ -79,6 +79,6 @@ FIELDS: dict[type, Fields] = MODELS | {
     Header: _same("width", "names", "indicators", "row_names_column"),
     Preprocessor: _same("chain", "scaling", "skips_missing"),
     Chain: _same("header", "steps"),
-    Scaling: _same("origin", "divisor", "used", "near_zero"),
+    Scaling: _same("origin", "divisor", "used", "spread"),
 }
 CLASSES = {kind.__name__: kind for kind in FIELDS}

@@ -11,6 +11,7 @@ from .._blocks import BLOCK_CELLS
 from .._checks import (
     Data,
     Header,
+    Wanted,
     check_choice,
     check_components,
     check_enough,
@@ -67,50 +68,44 @@ class PCA(ScoreModel):
     whiten: bool | str = False
 
     def _fit(self, X: Matrix, y: None) -> None:
-        wanted, skips_missing = check_wanted(self.n_components), self._skips_missing
+        wanted = check_wanted(self.n_components)
         check_choice(self.whiten, "whiten", (False, True, "pca", "zca"))
-        chain, X, header = fit_steps(self.steps, X, self.header_, skips_missing)
+        is_nipals = self.solver == "nipals"  # the one solver that can skip missing cells
+        chain, X, header = fit_steps(self.steps, X, self.header_, is_nipals)
         solvers = solvers_for(X.shape, self.solver, wanted)
 
         # Centre and scale: eq.column_means, eq.center, eq.standard_deviations, then eq.rescale.
-        scaling, Xc, precision = standardise(
-            X, header, self.scale, self.center, skips_missing, solvers[0].needs_covariance
-        )
-        self.preprocessor_ = Preprocessor(chain, scaling, skips_missing)
+        scaling, Xc, precision = standardise(X, header, self.scale, self.center, is_nipals, solvers[0].forms_covariance)
+        self.preprocessor_ = Preprocessor(chain, scaling, skips_missing=is_nipals)
         self.n_samples_, self.total_variance_ = len(X), precision.total_variance
-        if skips_missing and has_missing(X):
-            return self._fit_with_missing_cells(stand_in(Xc).X, precision)
+        if is_nipals and has_missing(X):
+            return self._fit_with_missing_cells(stand_in(Xc).X, wanted, precision)
 
         # Decompose: eq.covariance_matrix, then eq.eigenpairs. Other solvers follow only if that is not exact enough.
         for solver in solvers:
             found = solver.solve(Xc, wanted, precision)
             if is_trusted(found, wanted, precision):
                 break
-        check_enough(len(found.lam), wanted)
+        else:  # the last solver, the SVD, is as exact as the data allows
+            check_enough(len(found.lam), wanted)
 
-        self.solver_, self.n_missing_ = solver.name, 0
         self.eigenvalues_, self.loadings_ = found.lam, with_conventional_signs(found.P, scaling.used)
         self.explained_variance_ratio_ = eq.variance_shares(found.lam, precision.total_variance)
-        self.derive()
+        self.solver_, self.n_missing_ = solver.name, 0
 
-    def _fit_with_missing_cells(self, Xc: Matrix, precision: Precision) -> None:
-        wanted = check_wanted(self.n_components)
+    def _fit_with_missing_cells(self, Xc: Matrix, wanted: Wanted, precision: Precision) -> None:
         lam, P, self.explained_variance_ratio_ = components_with_missing_cells(Xc, wanted, precision)
         check_enough(len(lam), wanted)
-        self.solver_, self.n_missing_ = "nipals", int(np.isnan(Xc).sum())
         self.eigenvalues_, self.loadings_ = lam, with_conventional_signs(P, self.preprocessor_.used)
-        self.derive()
-
-    def derive(self) -> None:
-        self.score_variances_, self.score_weights_ = self.eigenvalues_, self.loadings_
-        if self.n_missing_:  # the loadings are then not quite orthogonal, so deflation changes the later scores
-            self.score_weights_ = beyond.undeflated_weights(self.loadings_, self.loadings_)
+        self.solver_, self.n_missing_ = "nipals", int(np.isnan(Xc).sum())
 
     def watch_nipals(self, X: Data) -> Iterator[Iteration]:
         """Run NIPALS on X with these settings, and yield its state after each iteration."""
         matrix, _, header = self.checked(X)
         fitted = self.fitted_copy(matrix, None, header)  # refuses what a fit refuses, before the first iteration
-        Xc = stand_in(preprocess(matrix, header, self.steps, self.scale, self.center, self._skips_missing)[1]).whole()
+        Xc = stand_in(
+            preprocess(matrix, header, self.steps, self.scale, self.center, self.solver == "nipals")[1]
+        ).whole()
         if fitted.n_missing_:
             return iterations_with_missing_cells(Xc, fitted.n_components_)
         iterations = eq.nipals_iterations(Xc, starting_loadings(Xc.shape[1], fitted.n_components_))
@@ -176,10 +171,6 @@ class PCA(ScoreModel):
     def takes_missing(self) -> bool:
         return self.solver == "nipals" or fills_missing(self.steps)
 
-    @property
-    def _skips_missing(self) -> bool:
-        return self.solver == "nipals" and not fills_missing(self.steps)
-
     def with_components(self, h: int) -> "PCA":
         return replace(self, n_components=h)
 
@@ -190,11 +181,6 @@ class PCA(ScoreModel):
 
     def report(self) -> None:
         self.preprocessor_.report()
-        if self.n_missing_ and self.eigenvalues_.sum() > 1.25 * self.total_variance_:
-            log.warning(
-                "The scores vary more than the data does, so rows that lack a dominant variable have wild scores and "
-                'filled values. Use `scale="sd"`, or fewer components.'
-            )
 
     def _fit_summary(self) -> Summary:
         title = f"{self.describe()}: {self.n_samples_:,} x {self.n_features_in_:,} data, {self.solver_} solver"
@@ -204,6 +190,16 @@ class PCA(ScoreModel):
     def reconstruction_units_(self) -> str:
         """The units that `reconstruct` returns: those of X, unless a step has no inverse."""
         return self.preprocessor_.chain.units("invertible")
+
+    @property
+    def score_weights_(self) -> Matrix:  # type: ignore[override]  # other models store it
+        """The loadings. Those fitted with missing cells are not quite orthogonal, so deflation changes them."""
+        return beyond.undeflated_weights(self.loadings_, self.loadings_) if self.n_missing_ else self.loadings_
+
+    @property
+    def score_variances_(self) -> Vector:  # type: ignore[override]  # other models store it
+        """The eigenvalues, under the name that all models share."""
+        return self.eigenvalues_
 
     @property
     def components_(self) -> Matrix:

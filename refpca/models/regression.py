@@ -180,7 +180,8 @@ class MeanResponse(Regression):
 
     def derive(self) -> None:
         N, K = self.n_features_in_, len(self.y_mean_)
-        self.preprocessor_ = Preprocessor(Chain(self.header_), Scaling(np.zeros(N), np.ones(N), np.ones(N, bool)))
+        unscaled = Scaling(np.zeros(N), np.ones(N), np.ones(N, bool), np.full(N, np.nan))
+        self.preprocessor_ = Preprocessor(Chain(self.header_), unscaled)
         self.loadings_ = self.score_weights_ = np.zeros((N, 0))
         self.score_variances_ = self.explained_variance_ratio_ = self.r2_ = np.zeros(0)
         self.scaled_coefficients_, self.total_variance_ = np.zeros((N, K)), np.nan

@@ -24,7 +24,7 @@ from ..equations.notation import Matrix, Vector
 from ..numerics.correlations import correlations_over_observed_cells
 from ..numerics.missing_cells import nearest_point_fill, scores_with_missing_cells
 from ..preprocessing.step import Step
-from .preprocessor import Preprocessor
+from .preprocessor import Preprocessor, fills_missing
 
 
 class ScoreModel(Transformer):
@@ -144,7 +144,7 @@ class ScoreModel(Transformer):
 
     def _has_gaps(self, X: Matrix) -> bool:
         """Whether X has missing cells that reach the model, which skips them."""
-        if not self.preprocessor_.skips_missing or not has_missing(X):
+        if not self.preprocessor_.skips_missing or fills_missing(self.steps_) or not has_missing(X):
             return False
         refuse_bad_cells(X, self.header_.names, allow_missing=True)
         refuse_empty_rows(~np.isnan(X[:, self.preprocessor_.chain.columns]))

@@ -10,6 +10,7 @@ from .._blocks import map_rows, multiplies_in_place, row_blocks, slices
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from .moments import Moments, rows_per_product
+from .trust import SUMMING_ERROR, error_variance
 
 
 @dataclass(eq=False, repr=False)
@@ -38,10 +39,13 @@ class Centred:
         """Whether cross-products are taken about zero and corrected afterwards, which is faster but loses digits."""
         return self.moments is not None and self.moments.about_zero
 
-    @property
-    def offset(self) -> Vector | None:
-        """The mean that such products must cancel, in the units of Xc."""
-        return self.origin * self.weights if self.about_zero else None
+    def offset_error(self, P: Matrix) -> Vector | float:
+        """What that costs the eigenvalue of each column of P. The mean must cancel, and has an error of its own."""
+        if not self.about_zero:
+            return 0.0
+        offset, (M, N) = self.origin * self.weights, self.shape
+        cancelled = max(1, N / M) * error_variance(P, offset)
+        return SUMMING_ERROR * (cancelled + np.abs(offset @ P) * np.sqrt(cancelled))
 
     @cached_property
     def centred_first(self) -> "Centred":

@@ -11,7 +11,7 @@ from .._limits import MAX_DECOMPOSED
 from ..equations.notation import Matrix, Vector
 from .centred import Centred, stand_in
 from .gram_schmidt import gram_schmidt
-from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision, squaring_error
+from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision
 
 MAX_BASIS = 4000  # vectors
 # The share of all directions that the basis may span before Lanczos gives up. Past half, it saves nothing.
@@ -47,7 +47,7 @@ def by_lanczos(Xc: Matrix | Centred, wanted: Wanted, precision: Precision, effor
     if lam[-1] < DECOMPOSING_ERROR / ACCURACY * lam[0]:
         return Eigenpairs.none(data.shape[1])
     P = V if data.is_tall else data.gram_loadings(V, lam)
-    return Eigenpairs(lam, P, squaring_error(lam, P, precision, data.offset if product.is_formed else None))
+    return Eigenpairs(lam, P, data.offset_error(P) if product.is_formed else 0.0)
 
 
 def first_guess(wanted: Wanted, n: int) -> int:

@@ -30,7 +30,7 @@ def by_nipals(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eig
             if len(lam) >= precision.how_many(lam, wanted) or too_little_left:
                 break
     order = np.argsort(-lam, kind="stable")  # tied eigenvalues may differ in the last digit
-    return Eigenpairs(lam[order], P[:, order], DECOMPOSING_ERROR * lam[0])
+    return Eigenpairs(lam[order], P[:, order])
 
 
 def starting_loadings(N: int, count: int) -> Iterator[Vector]:

@@ -15,7 +15,7 @@ from ..equations.notation import Matrix, Vector
 from .centred import Centred, stand_in
 from .gram_schmidt import gram_schmidt
 from .moments import power_of_two, sums_of_squares
-from .trust import ACCURACY, Eigenpairs, Precision, is_trusted
+from .trust import ACCURACY, Precision
 
 STALE = 1e-4  # once deflation has cancelled four digits of S, it is made afresh
 
@@ -24,7 +24,7 @@ def is_trusted_pls(W: Matrix, T: Matrix, precision: Precision) -> bool:
     """The test of trust for the textbook's loop. Its weights stop being orthonormal when the responses are used up."""
     variances = sums_of_squares(T) / (len(T) - 1)
     is_orthonormal = np.abs(W.T @ W - np.eye(W.shape[1])).max() < ACCURACY
-    return bool(is_orthonormal) and is_trusted(Eigenpairs(variances, W), W.shape[1], precision)
+    return bool(is_orthonormal and (variances > precision.noise_floor(W)).all())
 
 
 def pls_without_deflation(
@@ -33,7 +33,7 @@ def pls_without_deflation(
     """What `pls_components` returns: W, T, P and Q."""
 
     def noise(w: Vector) -> float:
-        return float(np.sqrt((len(Yc) - 1) * precision.along(w[:, None], precision.rounding)[0]))
+        return float(np.sqrt((len(Yc) - 1) * precision.noise_floor(w[:, None])[0]))
 
     W, T, P = unit_scores(Xc, Yc, wanted, precision.max_rank, lambda F, S: beyond.weight_from_products(S), noise)
     lengths = np.einsum("na,na->a", P, W)  # of the textbook's scores, t = Ew

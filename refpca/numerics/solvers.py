@@ -16,7 +16,7 @@ from . import lanczos
 from .centred import Centred
 from .nipals import by_nipals
 from .svd import by_svd
-from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision, squaring_error
+from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision
 
 Solve = Callable[[Matrix | Centred, Wanted, Precision], Eigenpairs]
 FEW_COLUMNS = 32  # up to here the covariance matrix costs next to nothing, however few the rows are
@@ -27,8 +27,7 @@ def by_covariance(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) ->
     C = Xc.covariance if isinstance(Xc, Centred) else eq.covariance_matrix(Xc)
     lam, P = eq.eigenpairs(C)
     h = precision.how_many(lam, wanted)
-    lam, P = lam[:h], P[:, :h].copy()
-    return Eigenpairs(lam, P, squaring_error(lam, P, precision, Xc.offset if isinstance(Xc, Centred) else None))
+    return Eigenpairs(lam[:h], P[:, :h].copy(), Xc.offset_error(P[:, :h]) if isinstance(Xc, Centred) else 0.0)
 
 
 def by_gram(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
@@ -40,17 +39,17 @@ def by_gram(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigen
         return Eigenpairs.none(Xc.shape[1])
     lam, U = lam[:h], np.ascontiguousarray(U[:, :h])
     P = Xc.gram_loadings(U, lam) if isinstance(Xc, Centred) else beyond.gram_loadings(Xc, U, lam)
-    return Eigenpairs(lam, P, squaring_error(lam, P, precision, Xc.offset if isinstance(Xc, Centred) else None))
+    return Eigenpairs(lam, P, Xc.offset_error(P) if isinstance(Xc, Centred) else 0.0)
 
 
 class Solver(NamedTuple):
     name: str
     solve: Solve
-    needs_covariance: bool = False  # then the pass that finds the means of large data forms that matrix too
+    forms_covariance: bool = False  # then the pass that finds the means of large data forms that matrix too
 
 
 SOLVERS = {
-    "covariance": Solver("covariance", by_covariance, needs_covariance=True),
+    "covariance": Solver("covariance", by_covariance, forms_covariance=True),
     "gram": Solver("gram", by_gram),
     "svd": Solver("svd", by_svd),
     "lanczos": Solver("lanczos", lanczos.by_lanczos),
@@ -91,8 +90,8 @@ def _lanczos_if_faster(M: int, N: int, wanted: Wanted) -> list[Solver]:
 
 
 def _lanczos(M: int, N: int, wanted: Wanted, effort: float) -> Solver:
-    needs_covariance = M >= N and lanczos.forms_at_once(N, lanczos.first_guess(wanted, N))
-    return Solver("lanczos", partial(lanczos.by_lanczos, effort=effort), needs_covariance)
+    forms_covariance = M >= N and lanczos.forms_at_once(N, lanczos.first_guess(wanted, N))
+    return Solver("lanczos", partial(lanczos.by_lanczos, effort=effort), forms_covariance)
 
 
 def _again_centred_first(solve: Solve, Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:

@@ -29,7 +29,7 @@ def by_svd(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenp
     done = 0
     for _ in range(MOST_ROUNDS):
         done += int(np.count_nonzero(lam[done:] > RESOLVED * lam[done:].max()))
-        above_noise = lam > precision.along(P, precision.rounding)
+        above_noise = lam > precision.noise_floor(P)
         if done >= min(len(lam), precision.how_many(lam[:done], wanted)) or not above_noise[done:].any():
             break
         lam[done:], P[:, done:] = _small_components(Xc, P[:, :done], P[:, done:], M)

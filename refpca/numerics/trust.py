@@ -5,18 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import equations as eq
-from .._checks import ROUNDING, Header, Wanted
+from .._checks import ROUNDING, Header, RankError, Wanted
 from ..equations.notation import Matrix, Vector
 from .moments import Moments
 
 ACCURACY = 1e-8  # of each kept eigenvalue, relative to itself
 
-# A solver that works on squares of the data has two errors in each eigenvalue:
+# Any solver but the SVD has two errors in each eigenvalue:
 DECOMPOSING_ERROR = 1e-15  # times the largest eigenvalue
 SUMMING_ERROR = 3e-14  # times the mean square of what was summed. Repeated rows, whose errors add up, come near this.
 
 SMALLEST_SPREAD, LARGEST_SUM = 1e-151, 1e154  # outside these, squares leave the range of floats
-FOLDABLE_OFFSET = 1e3  # standard deviations. Subtracting the mean after a product, not before, loses as many digits.
 
 
 class Precision(NamedTuple):
@@ -27,11 +26,6 @@ class Precision(NamedTuple):
     total_variance: float
     max_rank: int
     crowding: float  # N / M for a wide table, where the errors of many columns pile up in few components; otherwise 1
-    near_zero: bool  # the origin is small enough beside the spread to be subtracted after a product
-
-    def along(self, P: Matrix, sizes: Vector) -> Vector:
-        """The variance along each unit direction, a column of P, of independent errors of these sizes."""
-        return self.crowding * np.einsum("n,na,na->a", sizes * sizes, P, P)
 
     def how_many(self, lam: Vector, wanted: Wanted) -> int:
         """How many components meet the request. It is more than len(lam) if these do not."""
@@ -39,25 +33,9 @@ class Precision(NamedTuple):
             return min(count_reaching(eq.variance_shares(lam, self.total_variance), wanted), self.max_rank)
         return wanted or self.max_rank
 
-
-def precision_of(
-    shape: tuple[int, ...], header: Header, moments: Moments, origin: Vector, weights: Vector, center: bool
-) -> Precision:
-    """The precision of Xc = (X - origin) * weights."""
-    M, N = shape
-    spread = weights * (moments.sd if center else np.hypot(moments.sd, (moments.mean - origin) * np.sqrt(M / (M - 1))))
-    largest = float(spread.max())
-    if not SMALLEST_SPREAD < largest < LARGEST_SUM / max(M, N):
-        raise ValueError(
-            f"The spread of X is about {largest:.0e}, so an eigenvalue, which is its square, "
-            f'{"overflows" if largest > 1 else "underflows"}. Change the units of X, or use `scale="sd"`.'
-        )
-    size = weights * np.abs(moments.mean) + spread
-    in_storing = header.precision * size + weights * header.inherited_rounding
-    in_summing = ROUNDING * max(M, N) ** 0.5 / 4 * spread  # like a random walk, it grows with the root of the length
-    max_rank = min(M - bool(center), int(np.count_nonzero(weights)))
-    near_zero = bool((size <= FOLDABLE_OFFSET * np.sqrt(spread * largest)).all())  # small columns weigh less
-    return Precision(spread, in_storing + in_summing, float(spread @ spread), max_rank, max(1, N / M), near_zero)
+    def noise_floor(self, P: Matrix) -> Vector:
+        """The variance that rounding alone could give along each unit direction, a column of P."""
+        return self.crowding * error_variance(P, self.rounding)
 
 
 class Eigenpairs(NamedTuple):
@@ -65,7 +43,7 @@ class Eigenpairs(NamedTuple):
 
     lam: Vector
     P: Matrix
-    error: Vector | float = 0.0  # a bound on what the solver's own arithmetic has cost each eigenvalue
+    offset_error: Vector | float = 0.0  # what each eigenvalue lost if the cross-products were taken about zero
 
     @classmethod
     def none(cls, N: int) -> "Eigenpairs":
@@ -73,23 +51,43 @@ class Eigenpairs(NamedTuple):
 
 
 def is_trusted(found: Eigenpairs, wanted: Wanted, precision: Precision) -> bool:
-    """Whether the answer can be kept. If not, the next solver gets its turn."""
-    lam, P, error = found
-    if not precision.how_many(lam, wanted) <= len(lam) <= precision.max_rank:
+    """Whether the eigenvalues are enough, and each is far above its error. If not, the next solver gets its turn."""
+    if not precision.how_many(found.lam, wanted) <= len(found.lam) <= precision.max_rank:
         return False
-    noise_floor = precision.along(P, precision.rounding)
-    return bool((lam > noise_floor + error / ACCURACY).all())
+    error = DECOMPOSING_ERROR * found.lam[0] + SUMMING_ERROR * precision.crowding * precision.spread.max() ** 2
+    noise = precision.crowding * precision.rounding.max() ** 2
+    return bool((found.lam > noise + (error + found.offset_error) / ACCURACY).all())
 
 
-def squaring_error(lam: Vector, P: Matrix, precision: Precision, offset: Vector | None = None) -> Vector:
-    """The error of eigenvalues that come from cross-products. `offset` is the mean, if they were taken about zero."""
-    summed = precision.along(P, precision.spread)
-    if offset is not None:  # it must cancel in each product, and the error in the mean itself counts too
-        cancelled = precision.along(P, offset)
-        summed = summed + cancelled + np.abs(offset @ P) * np.sqrt(cancelled)
-    return DECOMPOSING_ERROR * lam[:1] + SUMMING_ERROR * summed
+def precision_of(M: int, header: Header, moments: Moments, spread: Vector, weights: Vector, center: bool) -> Precision:
+    """The precision of M rows of Xc = (X - origin) * weights, whose columns have this `spread`."""
+    N = len(spread)
+    if not SMALLEST_SPREAD < spread.max() < LARGEST_SUM / max(M, N):
+        raise _out_of_range(float(spread.max()))
+    in_storing = header.precision * (weights * np.abs(moments.mean) + spread) + weights * header.inherited_rounding
+    in_summing = ROUNDING * max(M, N) ** 0.5 / 4 * spread  # like a random walk, it grows with the root of the length
+    max_rank = min(M - bool(center), int(np.count_nonzero(weights)))
+    return Precision(spread, in_storing + in_summing, float(spread @ spread), max_rank, max(1, N / M))
+
+
+def error_variance(P: Matrix, sizes: Vector) -> Vector:
+    """The variance along each column of P of independent errors, one in each variable, of these sizes."""
+    return np.einsum("n,na,na->a", sizes * sizes, P, P)
 
 
 def count_reaching(shares: Vector, wanted: float) -> int:
     """How many of the shares it takes to reach the wanted one. A miss by rounding error counts as reaching it."""
     return int(np.count_nonzero(shares.cumsum() < wanted - 1e-12)) + 1
+
+
+def nothing_varies() -> RankError:
+    return RankError("Every column of X is constant, so there is no variance to analyse. Give rows that differ.")
+
+
+def _out_of_range(spread: float) -> ValueError:
+    if spread == 0:
+        return nothing_varies()
+    return ValueError(
+        f"The spread of X is about {spread:.0e}, so an eigenvalue, which is its square, "
+        f'{"overflows" if spread > 1 else "underflows"}. Change the units of X, or use `scale="sd"`.'
+    )

@@ -60,7 +60,7 @@ class Center(Rescaling):
     """Subtract each column's calibration mean, `origin_`."""
 
     def _calibrate(self, X: Matrix, moments: Moments) -> None:
-        self.scaling_ = Scaling(moments.mean, np.ones(X.shape[1]), varying(moments, self.header_))
+        self.scaling_ = Scaling(moments.mean, np.ones(X.shape[1]), varying(moments, self.header_), moments.sd)
 
 
 @dataclass(eq=False, repr=False)
@@ -71,7 +71,8 @@ class Scale(Rescaling):
 
     def _calibrate(self, X: Matrix, moments: Moments) -> None:
         kind, used = scale_type(self.scale), used_columns(moments, self.header_)
-        self.scaling_ = Scaling(*calibrate_scale(kind, X, moments, used), used)
+        origin, divisor = calibrate_scale(kind, X, moments, used)
+        self.scaling_ = Scaling(origin, divisor, used, moments.sd / divisor)
 
 
 class ColumnFilter(ColumnStep):
