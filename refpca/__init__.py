@@ -44,7 +44,36 @@ _HOMES = {
     "explain": "teaching",
     **dict.fromkeys(["bootstrap", "count_components", "cross_validate", "select_features", "split"], "validation"),
 }
-__all__ = [*_PACKAGES, *_HOMES]
+# Written out, because type checkers do not run the code.
+__all__ = [
+    "Classifier",
+    "KernelPLS",
+    "LeastSquares",
+    "Monitor",
+    "Network",
+    "PCA",
+    "PCR",
+    "PLS",
+    "PrincipalCoordinates",
+    "ShapeClassifier",
+    "Table",
+    "bootstrap",
+    "count_components",
+    "cross_validate",
+    "datasets",
+    "equations",
+    "explain",
+    "load",
+    "plots",
+    "preprocessing",
+    "read_table",
+    "save",
+    "select_features",
+    "split",
+    "teaching",
+    "validation",
+    "write_table",
+]
 
 
 def __getattr__(name: str) -> Any:

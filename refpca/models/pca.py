@@ -29,7 +29,11 @@ from ..equations import beyond
 from ..equations.nipals import Iteration
 from ..equations.notation import Matrix, Vector
 from ..numerics.centred import reconstruct_in_one_product, stand_in
-from ..numerics.missing_cells import components_with_missing_cells, iterations_with_missing_cells
+from ..numerics.missing_cells import (
+    components_with_missing_cells,
+    iterations_with_missing_cells,
+    scores_with_missing_cells,
+)
 from ..numerics.nipals import refusing_to_stall, starting_loadings
 from ..numerics.solvers import solvers_for
 from ..numerics.trust import Precision, is_trusted
@@ -138,7 +142,8 @@ class PCA(ScoreModel):
     def fill(self, X: Data) -> Any:
         """The model's columns of X, with each missing cell replaced by its reconstruction.
 
-        They stay in X's order, and a data frame or Table comes back as one.
+        Where the rest of the row says too little for NIPALS to do better than the column's mean, that mean is used.
+        The columns stay in X's order, and a data frame or Table comes back as one.
         """
         rows = self.new_rows(X)
         if self.preprocessor_.chain.last_without("invertible"):
@@ -146,7 +151,14 @@ class PCA(ScoreModel):
                 f"This model reconstructs in {self.reconstruction_units_}. Fill with one that has no step but "
                 "`steps=[FillMissing()]`."
             )
-        return in_form_of(X, np.where(np.isnan(rows), self.reconstruct(rows), rows), self.header_)
+        if self._has_gaps(rows):
+            Xc = self.preprocessor_.apply(rows)
+            fills = eq.reconstruct(scores_with_missing_cells(Xc, self.loadings_), self.loadings_, 0.0)
+            fills[self._expected_errors().worse_than_the_mean(~np.isnan(Xc))] = 0
+            fills = self.preprocessor_.chain.invert(beyond.unscale(fills, self.mean_, self.scale_))
+        else:
+            fills = self.reconstruct(rows)
+        return in_form_of(X, np.where(np.isnan(rows), fills, rows), self.header_)
 
     def _transform(self, X: Matrix) -> Matrix:
         T = self._scores(X)

@@ -23,6 +23,7 @@ from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..numerics.correlations import correlations_over_observed_cells
 from ..numerics.missing_cells import nearest_point_fill, scores_with_missing_cells
+from ..numerics.wild_scores import ExpectedErrors, refuse_wild_rows
 from ..preprocessing.step import Step
 from .preprocessor import Preprocessor, fills_missing
 
@@ -139,8 +140,14 @@ class ScoreModel(Transformer):
 
     def _scores(self, X: Matrix) -> Matrix:
         if self._has_gaps(X):
-            return scores_with_missing_cells(self.preprocessor_.apply(X), self.loadings_)
+            Xc = self.preprocessor_.apply(X)
+            refuse_wild_rows(self._expected_errors().wild_rows(~np.isnan(Xc)))
+            return scores_with_missing_cells(Xc, self.loadings_)
         return self.preprocessor_.project(X, self.score_weights_)
+
+    def _expected_errors(self) -> ExpectedErrors:
+        explained = self.explained_variance_ratio_ * self.total_variance_
+        return ExpectedErrors(self.loadings_, explained, self.preprocessor_.scaling.spread, self.n_samples_)
 
     def _has_gaps(self, X: Matrix) -> bool:
         """Whether X has missing cells that reach the model, which skips them."""

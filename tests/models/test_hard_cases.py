@@ -9,6 +9,7 @@ from refpca import PCA, PCR, PLS, KernelPLS, LeastSquares
 from refpca.preprocessing import SNV, Center, ProjectOut, SavitzkyGolay, Scale
 from tests.common import SOLVERS, correlated, exact_eigenvalues, flipped_like, regression_data, with_spectrum
 
+pytestmark = pytest.mark.usefixtures("both_sizes")
 every_solver = pytest.mark.parametrize("solver", SOLVERS)
 every_regression = pytest.mark.parametrize("model", [LeastSquares(), PCR(2), PLS(2), KernelPLS(2)], ids=repr)
 

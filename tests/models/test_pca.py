@@ -70,13 +70,6 @@ def test_removal_reaches_the_mean_that_a_step_holds():
     assert_allclose(PCA(2, steps=[preprocessing.Scale()]).fit(X).reconstruct(X, remove=[1]), want)
 
 
-def test_wild_scores_are_announced(caplog):
-    X = datasets.wine().values
-    X[::15, -1] = np.nan
-    PCA(1, solver="nipals").fit(X)
-    assert "wild scores" in caplog.text
-
-
 def rms(error):
     return np.sqrt(np.mean(error**2))
 

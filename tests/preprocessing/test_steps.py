@@ -12,6 +12,7 @@ from refpca.preprocessing import (
     DropLowVariance,
     DropOutlierColumns,
     KeepColumns,
+    Log,
     ProjectOut,
     SavitzkyGolay,
     Scale,
@@ -120,3 +121,29 @@ def test_no_inverse_and_no_missing_cells():
         PCA(2, solver="nipals", steps=[SNV()]).fit(X)
     by_step, by_scale = PCA(2, solver="nipals", steps=[Scale()]), PCA(2, solver="nipals", scale="sd")
     assert_allclose(by_step.fit(X).fill(X), by_scale.fit(X).fill(X))
+
+
+def test_log_is_undone_and_a_cell_without_one_is_named():
+    X = np.exp(correlated(20, 3))
+    pca = PCA(steps=[Log()], scale="sd").fit(X)
+    assert_allclose(pca.eigenvalues_, np.linalg.eigvalsh(np.corrcoef(np.log(X).T))[::-1])
+    assert_allclose(pca.reconstruct(X), X)
+    assert_allclose(np.log(pca.reconstruct(X, remove=[1])) / pca.scale_ @ pca.loadings_[:, 0], 0, atol=1e-12)
+    X[4, 1] = 0
+    with pytest.raises(ValueError, match=r"row 5, column 2.*Log\(1\)"):
+        pca.transform(X)
+    assert_allclose(Log(1).fit_transform(X), np.log1p(X))
+
+
+def test_pareto_scaling_turns_each_variance_into_its_root():
+    X = correlated(20, 3) * [1, 10, 100]
+    assert_allclose(scale(X, "pareto").var(axis=0, ddof=1), X.std(axis=0, ddof=1))
+    assert_allclose(PCA(scale="p").fit(X).total_variance_, X.std(axis=0, ddof=1).sum())
+
+
+@pytest.mark.parametrize("model", [DropLowVariance(), DropOutlierColumns(), PCA(scale="sd")], ids=repr)
+def test_dropped_columns_are_named(model, caplog):
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(size=(50, 2)), columns=["a", "b"])
+    model.fit(frame.assign(odd=np.eye(50)[0] * isinstance(model, DropOutlierColumns)))
+    assert "1 of 3 columns" in caplog.text
+    assert "'odd'" in caplog.text

@@ -1,0 +1,123 @@
+"""Input that would answer the wrong question is refused."""
+
+import ast
+import inspect
+from importlib import import_module
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import sklearn
+from numpy.testing import assert_allclose
+from sklearn.feature_selection import RFE, SelectFromModel
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.pipeline import make_pipeline
+
+from refpca import PCA, PCR, PLS, Classifier, LeastSquares, Table, bootstrap, cross_validate, datasets, select_features
+from refpca.preprocessing import Center
+from tests.common import correlated, regression_data
+
+PACKAGES = ["datasets", "equations", "monitoring", "plots", "preprocessing", "teaching", "validation"]
+FRAME = pd.DataFrame(correlated(30, 4), columns=["T", "t", "b", "c"])
+Y = FRAME @ [1.0, 2, 3, 4]
+
+
+@pytest.mark.parametrize("X", [FRAME, Table(FRAME.to_numpy(), list(FRAME)), Table(FRAME.to_numpy())])
+@pytest.mark.parametrize("use", [lambda model, X, y: model.fit(X, y), cross_validate, bootstrap, select_features])
+def test_a_response_among_the_predictors_is_refused(X, use):
+    for y in (FRAME["b"].to_numpy(), np.column_stack([Y, FRAME["b"]])):
+        with pytest.raises(ValueError, match="column '(b|x3)' of X equals y.*label"):
+            use(PLS(2), X, y)
+
+
+def test_a_class_among_the_predictors_is_refused():
+    X = FRAME.assign(kind=np.arange(30) % 3)
+    with pytest.raises(ValueError, match="column 'kind' of X equals y"):
+        Classifier(PLS(2)).fit(X, X["kind"])
+
+
+def test_rows_in_another_order_are_refused_and_the_remedy_works():
+    X, model = FRAME.sort_values("b"), LeastSquares().fit(FRAME, Y)
+    for call in (model.fit, model.score, lambda X, y: cross_validate(PLS(2), X, y), PCA(2).fit(X).correlations):
+        with pytest.raises(ValueError, match="same row labels in different orders"):
+            call(X, Y)
+    assert_allclose(model.fit(X, Y.loc[X.index]).coefficients_, [1, 2, 3, 4])
+    assert_allclose(model.fit(X, Y.loc[X.index].to_frame().set_axis(range(100, 130))).coef_, [[1, 2, 3, 4]])
+
+
+def test_no_column_is_matched_twice():
+    pca = PCA(2).fit(FRAME)
+    with pytest.raises(ValueError, match="one column 'T', but the model needs 2: 'T', 't'"):
+        pca.transform(FRAME.drop(columns="t"))
+    assert_allclose(pca.transform(FRAME.rename(columns={"b": "B"})), pca.transform(FRAME))
+
+
+DAYS = pd.date_range("2020-01-01", periods=30)
+LAPSES = pd.to_timedelta([np.nan, *range(29)], unit="s")
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        FRAME.assign(c=DAYS),
+        FRAME.assign(c=LAPSES),
+        pl.DataFrame(FRAME.to_dict("list")).with_columns(c=pl.Series(list(DAYS.date))),
+        pl.DataFrame(FRAME.to_dict("list")).with_columns(c=pl.Series(list(DAYS.date)).diff()),
+    ],
+)
+def test_dates_are_not_numbers(X):
+    for call in (PCA().fit, PCA().fit(FRAME).transform):
+        with pytest.raises(ValueError, match=r"dates or times in column 4 \('c'\)"):
+            call(X)
+    assert PCA().fit(FRAME[["T", "b"]]).transform(X).shape == (30, 2)
+
+
+def test_time_differences_and_arrays_in_cells_are_named():
+    with pytest.raises(ValueError, match="row 1, column 2.*timedelta64"):
+        PCA(solver="nipals").fit(np.array([["NaT", 1], [2, 3], [5, 4]], dtype="m8[s]"))
+    with pytest.raises(ValueError, match=r"row 1, column 1 \('spectrum'\).*ndarray"):
+        PCA().fit(pd.DataFrame({"spectrum": list(np.eye(3)), "x": [1, 2, 3]}))
+
+
+def test_rms_is_no_scale_type():
+    with pytest.raises(ValueError, match="Choose from"):
+        PCA(scale="rms").fit(FRAME)
+
+
+@pytest.mark.parametrize("model", [PCA(2), PCR(2), PLS(2)], ids=repr)
+def test_a_column_that_dominates_is_named(model, caplog):
+    wine = datasets.wine()
+    model.fit(wine, wine["cultivar"])
+    assert "'proline' alone holds 99.8%" in caplog.text
+    assert '`scale="sd"`' in caplog.text
+    caplog.clear()
+    model.set_params(scale="sd").fit(wine, wine["cultivar"])
+    assert not caplog.text
+
+
+def test_scikit_learn_selects_the_right_columns():
+    X = np.random.default_rng(0).normal(size=(80, 6))
+    for y in ((X[:, 2] + X[:, 4])[:, None], X[:, [2, 4]] + 1):
+        for selector in (RFE(LeastSquares(), n_features_to_select=2), SelectFromModel(LeastSquares())):
+            assert selector.fit(X, y).get_support(indices=True).tolist() == [2, 4]
+
+
+@pytest.mark.parametrize("routing", [False, True])
+def test_a_grid_search_scores_every_fold(routing):
+    X, y = regression_data()
+    y[:4] = 1.0  # all of the first fold
+    with sklearn.config_context(enable_metadata_routing=routing):
+        for estimator, name in ((PLS(), "n_components"), (make_pipeline(Center(), PLS()), "pls__n_components")):
+            search = GridSearchCV(estimator, {name: [1, 3]}, cv=KFold(10), error_score="raise").fit(X, y)
+            assert search.cv_results_["split0_test_score"].tolist() == [0, 0]
+            assert np.isfinite(search.cv_results_["mean_test_score"]).all()
+
+
+@pytest.mark.parametrize("name", ["refpca", *(f"refpca.{part}" for part in PACKAGES)])
+def test_a_type_checker_can_read_every_exported_name(name):
+    """It does not run the code, so the list must be written out."""
+    package = import_module(name)
+    statements = ast.parse(inspect.getsource(package)).body
+    [listed] = [line.value for line in statements if ast.unparse(line).startswith("__all__ =")]
+    assert all(hasattr(package, exported) for exported in ast.literal_eval(listed))
