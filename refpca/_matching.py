@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ._checks import Data, Header, NamedTable, as_array, as_matrix, column_names, column_types, refuse_times
-from ._names import find_columns, listing
+from ._checks import Data, Header, NamedTable, as_array, as_matrix, column_names, column_types, is_missing, refuse_times
+from ._indicators import indicator_matrix, indicator_names
+from ._names import find_columns, label_text, listing
 from .equations.notation import Matrix
 
 
@@ -50,8 +51,16 @@ def in_form_of(X: Any, values: Matrix, header: Header) -> Any:
     return values
 
 
-def _with_indicators(X: Data, header: Header) -> object:
-    return X.with_indicators(header.indicators) if header.indicators and isinstance(X, NamedTable) else X
+def _with_indicators(X: Any, header: Header) -> Any:
+    """X with the 0/1 variables that the training table made from its columns of text."""
+    if header.indicators and isinstance(X, NamedTable):
+        return X.with_indicators(header.indicators)
+    for name, levels in (header.indicators or {}).items():
+        if name in getattr(X, "columns", ()):
+            text = np.array(["" if is_missing(cell) else label_text(cell).strip() for cell in X[name]])
+            made = dict(zip(indicator_names(name, levels), indicator_matrix(name, text, levels).T))
+            X = X.assign(**made) if hasattr(X, "assign") else X.with_columns(**made)  # pandas, or else polars
+    return X
 
 
 def _positions(names: list[str], given: list[str], where: str) -> list[int]:

@@ -4,8 +4,6 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 _DASHES = frozenset({"-", "--", "\N{EN DASH}", "\N{EM DASH}"})
 # Case counts: Na is sodium.
 MISSING = _DASHES.union(
@@ -115,8 +113,3 @@ EITHER_MARK = Spelling(decimal=".,")
 def both_ends(row: Sequence[str]) -> list[str]:
     """Enough cells to tell what kind of row it is. Between the ends of a very long one there is only more spectrum."""
     return list(row) if len(row) <= 2 * _CELLS_AT_AN_END else [*row[:_CELLS_AT_AN_END], *row[-_CELLS_AT_AN_END:]]
-
-
-def is_missing_label(column: np.ndarray) -> np.ndarray:
-    """For each row of a label, whether it is NaN or empty text."""
-    return np.asarray(column == "" if column.dtype.kind == "U" else column != column)

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from refpca._checks import NamedTable
+from refpca._indicators import indicator_matrix, indicator_names, is_missing_label, levels_of
 from refpca._names import default_names, find_columns, listing
-from refpca.io.cells import is_missing_label
-from refpca.io.indicators import indicator_matrix, indicator_names, levels_of
 from refpca.io.rows import Rows, find_rows
 
 SameTable = TypeVar("SameTable", bound="Table")  # a subclass stays what it is

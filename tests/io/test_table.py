@@ -8,7 +8,7 @@ from sklearn.model_selection import train_test_split
 
 from refpca import datasets
 from refpca._checks import Header
-from refpca.io.indicators import MAX_LEVELS
+from refpca._indicators import MAX_LEVELS
 from refpca.io.reading import read_table
 
 PLAYERS = "name,hits,league,pay\nAda,3,N,10\nBo,5,A,\nCy,,W,30\nDi,9,A,40\nEd,4,,50\n"

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from refpca._names import label_text, listing
-from refpca.io.cells import EITHER_MARK, is_missing_label
+from ._names import label_text, listing
 
 MAX_LEVELS = 1_000  # each level costs a column of floats
 
@@ -32,7 +31,7 @@ def indicator_matrix(name: str, column: np.ndarray, levels: Sequence[str]) -> np
     distinct, kind_of_row = np.unique(column[present], return_inverse=True)
     position: dict[object, int] = {level: k for k, level in enumerate(levels)}
     if column.dtype.kind in "iuf":  # in a new file, the level "01" may have been read as the number 1
-        position = {EITHER_MARK.number(level): k for k, level in enumerate(levels)}
+        position = {_as_number(level): k for k, level in enumerate(levels)}
         keys = distinct.tolist()
     else:
         keys = [label_text(value) for value in distinct.tolist()]
@@ -46,3 +45,15 @@ def indicator_matrix(name: str, column: np.ndarray, levels: Sequence[str]) -> np
     matrix = np.full((len(column), len(later_levels)), np.nan)
     matrix[present] = level_of_row[:, None] == later_levels
     return matrix
+
+
+def is_missing_label(column: np.ndarray) -> np.ndarray:
+    """For each row of a label, whether it is NaN or empty text."""
+    return np.asarray(column == "" if column.dtype.kind == "U" else column != column)
+
+
+def _as_number(level: str) -> float | None:
+    try:
+        return float(level.replace(",", "."))
+    except ValueError:
+        return None
