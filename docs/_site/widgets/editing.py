@@ -1,0 +1,75 @@
+"""Running the reader's version of an equation in place of refpca's, for one drawing only."""
+
+import ast
+import inspect
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from copy import deepcopy
+
+import numpy as np
+
+from refpca import equations
+from refpca.equations import beyond
+
+Equation = Callable[..., object]
+
+
+def equation(name: str) -> Equation:
+    return getattr(equations, name, None) or getattr(beyond, name)
+
+
+def source_of(function: Equation) -> str:
+    """The function as it stands in its file, without its docstring."""
+    lines = inspect.getsource(function).splitlines()
+    [definition] = ast.parse("\n".join(lines)).body
+    assert isinstance(definition, ast.FunctionDef)
+    docstring = definition.body[0]
+    return "\n".join(lines[: docstring.lineno - 1] + lines[docstring.end_lineno :])
+
+
+@contextmanager
+def edited(sources: dict[str, str]) -> Iterator[None]:
+    """Within this block, each named equation runs from the given source, also where another equation calls it."""
+    modules = [module for name, module in sys.modules.items() if name.startswith(equations.__name__)]
+    originals = {name: equation(name) for name in sources}
+    namespace = {"np": np}  # shared, so that one edited equation calls another
+    for original in originals.values():
+        namespace |= original.__globals__
+    with ExitStack() as undo:
+        for name, source in sources.items():
+            replacement = _compiled(name, source, namespace)
+            for module in modules:
+                if vars(module).get(name) is originals[name]:
+                    undo.callback(setattr, module, name, originals[name])
+                    setattr(module, name, replacement)
+        yield
+
+
+def _compiled(name: str, source: str, namespace: dict) -> Equation:
+    namespace.pop(name, None)
+    exec(compile(source, name, "exec"), namespace)
+    if not callable(function := namespace.get(name)):
+        raise ValueError(f"The code must define the function {name}. Keep its first line, `def {name}(...):`.")
+
+    def on_copies(*arguments: object, **named: object) -> object:
+        result = function(*deepcopy(arguments), **deepcopy(named))  # or `X -= mean` would outlast a reset
+        if result is None:
+            raise ValueError(f"{name} returned nothing. End it with a line that starts with `return`.")
+        return result
+
+    return on_copies
+
+
+def explained(error: BaseException, sources: dict[str, str]) -> str:
+    """The error, with the line of the reader's code that raised it."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
+    frames = traceback.extract_tb(error.__traceback__)
+    what = f"{type(error).__name__}: {error}"
+    if own := [frame for frame in frames if frame.filename in sources]:
+        return f"{own[-1].filename}, line {own[-1].lineno}: {what}"
+    if frames[-1].filename == __file__ and isinstance(error, ValueError):
+        return str(error)
+    return f"The figure cannot be drawn with this code. Check the arguments, and the shape of what it returns. {what}"

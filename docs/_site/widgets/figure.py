@@ -1,0 +1,100 @@
+"""A live figure: its scene, its controls and its editable equations."""
+
+import io
+import json
+from contextlib import redirect_stdout
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tutorials.live import live_figure
+from tutorials.live.scene import Choices, Control, Draggable, Scene, Slider, Switch
+
+from . import Reply
+from .editing import edited, explained
+from .markup import Html, joined, tag
+from .panels import panel_html
+
+DECIMALS = 3
+MOST_NUMBERS = 16  # in one result; an edited equation may return far more
+MOST_PRINTED = 2000  # characters
+
+
+def respond(name: str, values: dict[str, list[float]], edits: dict[str, str]) -> Reply:
+    """The scene for the controls' values, as `page_values` gives them, and the sources of the edited equations."""
+    figure = live_figure(name)
+    arguments = {key: _argument(control, values[key]) for key, control in figure.controls.items()}
+    printed = io.StringIO()
+    try:
+        with np.errstate(all="ignore"), redirect_stdout(printed), edited(edits):
+            reply: Reply = {"html": scene_html(figure.draw(**arguments))}
+    except BaseException as error:  # the reader's code may raise anything, even SystemExit
+        if not edits:
+            raise
+        reply = {"error": explained(error, edits)}
+    reply["printed"] = printed.getvalue()[:MOST_PRINTED]
+    return reply
+
+
+def page_values(control: Control) -> list[float]:
+    """A control's start as the page holds it: a slider's position, the ticked boxes, or x and y of each point."""
+    match control:
+        case Slider():
+            return [control.values.index(control.start)]
+        case Switch():
+            return [1] if control.start else []
+        case Choices():
+            return list(control.start)
+        case Draggable():
+            return control.start.ravel().tolist()
+
+
+def _argument(control: Control, values: list[float]) -> object:
+    match control:
+        case Slider():
+            return control.values[int(values[0])]
+        case Switch():
+            return bool(values)
+        case Choices():
+            return values
+        case Draggable():
+            return np.array(values, float).reshape(control.start.shape)
+
+
+def control_html(name: str, control: Control) -> Html:
+    start = page_values(control)
+    match control:
+        case Slider():
+            texts = [f"{value:,}" for value in control.values]
+            shown, last = texts[int(start[0])], len(texts) - 1
+            slider = tag("input", type="range", name=name, max=last, value=start[0], data_texts=json.dumps(texts))
+            return tag("label", tag("span", f"{control.label}: ", tag("b", shown)), slider, class_="slider")
+        case Switch():
+            return _tick_box(name, 1, control.label, control.start)
+        case Choices():
+            boxes = [_tick_box(name, n, text, n in start) for n, text in enumerate(control.options, 1)]
+            return tag("div", f"{control.label}:", *boxes, role="group", aria_label=control.label, class_="choices")
+        case Draggable():
+            return Html("")  # its handles are in the scene
+
+
+def _tick_box(name: str, value: int, label: str, ticked: bool) -> Html:
+    return tag("label", tag("input", type="checkbox", name=name, value=value, checked=ticked), label, class_="tick")
+
+
+def scene_html(scene: Scene) -> Html:
+    numbers = [tag("div", tag("dt", name), tag("dd", _matrix(value))) for name, value in scene.numbers.items()]
+    panels = tag("div", *map(panel_html, scene.panels), class_="panels")
+    return joined([panels, tag("dl", *numbers, class_="numbers")])
+
+
+def _matrix(value: ArrayLike) -> Html:
+    matrix = np.atleast_2d(np.asarray(value, float))
+    if matrix.size > MOST_NUMBERS:
+        raise ValueError(f"A result has the shape {matrix.shape}, which is too large to show.")
+    return tag("table", *(tag("tr", *(tag("td", _number(cell)) for cell in row)) for row in matrix))
+
+
+def _number(value: float) -> str:
+    text = f"{value:.{DECIMALS}e}" if abs(value) >= 1e6 else f"{round(value, DECIMALS) + 0.0:.{DECIMALS}f}"
+    return text.replace("-", "−")

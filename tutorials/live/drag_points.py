@@ -1,0 +1,46 @@
+"""The mean, the covariance matrix and the components follow the points."""
+
+import numpy as np
+
+from refpca import datasets
+from refpca import equations as eq
+from refpca.equations.notation import Matrix
+
+from .scene import Arrow, Axis, Dots, Draggable, Handles, Line, LiveFigure, Panel, Scene
+
+
+def draw(X: Matrix) -> Scene:
+    mean = eq.column_means(X)
+    Xc = eq.center(X, mean)
+    C = eq.covariance_matrix(Xc)
+    lam, P = eq.eigenpairs(C)
+    P = P * eq.conventional_signs(P)
+    T = eq.project(Xc, P)
+
+    # Each arrow is one standard deviation long. Rounding can make an eigenvalue of 0 slightly negative.
+    tips = mean + (P * np.sqrt(np.abs(lam))).T
+    data = [
+        Line(mean, P[:, 0], "grey", dashed=True),
+        Handles("X", X, "green", "drag any point"),
+        Arrow(mean, tips[0], "blue", "PC1"),
+        Arrow(mean, tips[1], "orange", "PC2"),
+        Dots(mean, "ink", "mean"),
+    ]
+    scores = [Line([0, 0], [1, 0], "blue"), Line([0, 0], [0, 1], "orange"), Dots(T, "green", radius=5)]
+    return Scene(
+        [
+            Panel("The points, and their components", Axis("x1", 0, 4), Axis("x2", 0, 4), data),
+            Panel("The same points as scores", Axis("score on PC1", -4, 4), Axis("score on PC2", -4, 4), scores),
+        ],
+        {"Mean": mean, "Covariance matrix C": C, "Eigenvalues": lam, "Eigenvectors, as columns": P},
+    )
+
+
+FIGURE = LiveFigure(
+    "Drag the points",
+    "How many points must you move to make the covariance negative? Then make the cloud round, and move one point "
+    "a little. Why does PC1 now turn so easily?",
+    draw,
+    {"X": Draggable(datasets.smith().values)},
+    ["covariance_matrix", "center", "column_means", "eigenpairs"],
+)
