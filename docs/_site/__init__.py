@@ -2,5 +2,6 @@
 
 from pathlib import Path
 
-DOCS = Path(__file__).parent.parent
+SITE_CODE = Path(__file__).parent
+DOCS = SITE_CODE.parent
 ROOT = DOCS.parent

@@ -62,6 +62,15 @@ class Bars(NamedTuple):
     label: str = ""
 
 
+class Text(NamedTuple):
+    """A name beside each row of `points`."""
+
+    points: ArrayLike
+    names: Sequence[str]
+    colour: Colour
+    label: str = ""
+
+
 class Handles(NamedTuple):
     """Where the reader takes hold of the `Draggable` whose name is `control`."""
 
@@ -71,7 +80,7 @@ class Handles(NamedTuple):
     label: str
 
 
-Mark = Dots | Curve | Line | Segments | Arrow | Bars | Handles
+Mark = Dots | Curve | Line | Segments | Arrow | Bars | Text | Handles
 
 
 class Axis(NamedTuple):

@@ -1,7 +1,6 @@
-"""A live figure: its scene, its controls and its editable equations."""
+"""Drawing a live figure for the values of its controls, with the reader's edits."""
 
 import io
-import json
 from contextlib import redirect_stdout
 
 import numpy as np
@@ -21,32 +20,19 @@ MOST_PRINTED = 2000  # characters
 
 
 def respond(name: str, values: dict[str, list[float]], edits: dict[str, str]) -> Reply:
-    """The scene for the controls' values, as `page_values` gives them, and the sources of the edited equations."""
+    """`values` holds a slider's position, the ticked boxes, or x and y of each point. `edits` holds sources."""
     figure = live_figure(name)
     arguments = {key: _argument(control, values[key]) for key, control in figure.controls.items()}
     printed = io.StringIO()
     try:
         with np.errstate(all="ignore"), redirect_stdout(printed), edited(edits):
-            reply: Reply = {"html": scene_html(figure.draw(**arguments))}
+            reply: Reply = {"html": _scene(figure.draw(**arguments))}
     except BaseException as error:  # the reader's code may raise anything, even SystemExit
         if not edits:
             raise
         reply = {"error": explained(error, edits)}
     reply["printed"] = printed.getvalue()[:MOST_PRINTED]
     return reply
-
-
-def page_values(control: Control) -> list[float]:
-    """A control's start as the page holds it: a slider's position, the ticked boxes, or x and y of each point."""
-    match control:
-        case Slider():
-            return [control.values.index(control.start)]
-        case Switch():
-            return [1] if control.start else []
-        case Choices():
-            return list(control.start)
-        case Draggable():
-            return control.start.ravel().tolist()
 
 
 def _argument(control: Control, values: list[float]) -> object:
@@ -61,28 +47,7 @@ def _argument(control: Control, values: list[float]) -> object:
             return np.array(values, float).reshape(control.start.shape)
 
 
-def control_html(name: str, control: Control) -> Html:
-    start = page_values(control)
-    match control:
-        case Slider():
-            texts = [f"{value:,}" for value in control.values]
-            shown, last = texts[int(start[0])], len(texts) - 1
-            slider = tag("input", type="range", name=name, max=last, value=start[0], data_texts=json.dumps(texts))
-            return tag("label", tag("span", f"{control.label}: ", tag("b", shown)), slider, class_="slider")
-        case Switch():
-            return _tick_box(name, 1, control.label, control.start)
-        case Choices():
-            boxes = [_tick_box(name, n, text, n in start) for n, text in enumerate(control.options, 1)]
-            return tag("div", f"{control.label}:", *boxes, role="group", aria_label=control.label, class_="choices")
-        case Draggable():
-            return Html("")  # its handles are in the scene
-
-
-def _tick_box(name: str, value: int, label: str, ticked: bool) -> Html:
-    return tag("label", tag("input", type="checkbox", name=name, value=value, checked=ticked), label, class_="tick")
-
-
-def scene_html(scene: Scene) -> Html:
+def _scene(scene: Scene) -> Html:
     numbers = [tag("div", tag("dt", name), tag("dd", _matrix(value))) for name, value in scene.numbers.items()]
     panels = tag("div", *map(panel_html, scene.panels), class_="panels")
     return joined([panels, tag("dl", *numbers, class_="numbers")])

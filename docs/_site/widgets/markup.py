@@ -36,6 +36,10 @@ def table(rows: Sequence[Sequence[str]], caption: str) -> Html:
     return joined([tag("p", caption, class_="grid-caption"), tag("div", whole, class_="table-wrapper")])
 
 
+def folded(summary: str, *children: str, **attributes: object) -> Html:
+    return tag("details", tag("summary", summary), *children, **attributes)
+
+
 def status() -> Html:
     """Where a widget says what Python is doing. The script rewrites it, so this text is seen only without one."""
     still = "This part is still. It comes alive when a web server serves the full site, as with python -m docs --serve."
@@ -49,4 +53,4 @@ def status() -> Html:
 
 
 def _escaped(text: str) -> str:
-    return escape(text).replace("\n", "&#10;")  # an empty line would end a block of HTML in Markdown
+    return escape(text).replace("\n", "&#10;")  # markup stays on one line, so it fits into any Markdown

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from refpca.equations.notation import Matrix
-from tutorials.live.scene import Arrow, Axis, Bars, Colour, Curve, Dots, Handles, Line, Mark, Panel, Segments
+from tutorials.live.scene import Arrow, Axis, Bars, Colour, Curve, Dots, Handles, Line, Mark, Panel, Segments, Text
 
 from .markup import Html, joined, tag
 
@@ -19,6 +19,7 @@ FAR = 1e5  # pixels; a browser draws nothing of a line that ends much further aw
 BAR_WIDTH = 0.7  # of the distance between two bars
 KEY_STEPS = 100  # presses of an arrow key that take a handle across its panel
 MOST_TICKS = 7
+LETTER, LINE = 6.5, 12  # pixels: the usual width of a letter, and the height of a line
 
 
 def panel_html(panel: Panel) -> Html:
@@ -82,6 +83,8 @@ def _path(template: str, *columns: ArrayLike) -> str:
 
 def _mark(mark: Mark, panel: Panel) -> Html:
     match mark:
+        case Text():
+            return _names(mark, panel)
         case Dots():
             centres = _pixels(mark.points, panel)
             radii = np.broadcast_to(mark.radius, len(centres))
@@ -105,6 +108,22 @@ def _mark(mark: Mark, panel: Panel) -> Html:
             tops = _pixels(np.column_stack([x + BAR_WIDTH / 2, mark.heights]), panel)
             path = _path("M{0} {1}V{3}H{2}V{1}Z", feet, tops)
     return tag("path", d=path, class_=_classes(mark))
+
+
+def _names(mark: Text, panel: Panel) -> Html:
+    """Each name starts at its point and runs towards the middle. It moves down if an earlier one is in its way."""
+    names: list[Html] = []
+    taken: list[tuple[float, float, float]] = []  # the left end, the right end and the height of each name
+    for name, (x, y) in sorted(zip(mark.names, _pixels(mark.points, panel).tolist()), key=lambda pair: pair[1][1]):
+        width = LETTER * len(name)
+        left = x + 6 if x < SIDE / 2 else x - 6 - width
+        for other_left, other_right, other_y in sorted(taken, key=lambda place: place[2]):
+            if left < other_right and other_left < left + width and abs(y - other_y) < LINE:
+                y = other_y + LINE
+        taken.append((left, left + width, y))
+        anchor, at = ("start", left) if x < SIDE / 2 else ("end", left + width)
+        names.append(tag("text", name, x=f"{at:.1f}", y=f"{y + 4:.1f}", text_anchor=anchor))
+    return tag("g", *names, class_=_classes(mark))
 
 
 def _classes(mark: Mark) -> str:

@@ -1,0 +1,25 @@
+"""A worked example, a problem or its key as HTML."""
+
+from refpca.teaching import Document
+from refpca.teaching.document import Block, Heading
+from refpca.teaching.formulas import Formula
+from refpca.teaching.grids import ShownMatrix
+
+from .markup import Html, joined, table, tag
+from .typesetting import formula
+
+
+def document_html(document: Document) -> Html:
+    return joined(map(_block, document.blocks))
+
+
+def _block(block: Block) -> Html:
+    match block:
+        case Heading():
+            return Html("") if block.is_title else tag("h4", block.text)
+        case Formula():
+            parts = [tag("em", part) if n % 2 else part for n, part in enumerate(block.source.split("*"))]
+            return joined([formula(block.latex), tag("p", "Source: ", *parts, class_="source")])
+        case ShownMatrix():
+            return table(block.cells(), block.caption)
+    return tag("p", block)
