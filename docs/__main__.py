@@ -1,36 +1,59 @@
-"""`python -m docs` runs the lessons and builds the site in site/. It needs the `docs` extra and no network."""
+"""Run the lessons and build the site in site/. It needs the `docs` extra and, for the live parts, npm."""
 
-import os
+import argparse
 import shutil
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from multiprocessing import get_context
+import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sphinx.cmd.build import build_main
+from ._site import ROOT, runtime
+from ._site.building import build, run_lessons
+from ._site.serving import server
 
-from tutorials._course import lessons
-
-from ._site import DOCS, ROOT, course, equation_index, pages
+SITE = ROOT / "site"
 
 
 def main() -> int:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers, which already fill the cores
-    site = ROOT / "site"
-    with TemporaryDirectory() as folder:
-        source, built = Path(folder, "source"), Path(folder, "built")
-        (source / "lessons").mkdir(parents=True)
-        with ProcessPoolExecutor(min(os.cpu_count() or 1, 4), get_context("spawn")) as pool:
-            uses = list(pool.map(partial(course.write_lesson, folder=source / "lessons"), lessons()))
-        generated = {"course.md": course.overview(lessons()), **equation_index.pages(list(zip(lessons(), uses)))}
-        pages.write(source, generated)
-        options = ["--fail-on-warning", "--quiet", "--conf-dir", str(DOCS), "--doctree-dir", str(Path(folder, "trees"))]
-        if failed := build_main([*options, str(source), str(built)]):
+    parser = argparse.ArgumentParser(prog="python -m docs", description=__doc__)
+    parser.add_argument("--serve", action="store_true", help="then serve the site to this computer, and open it")
+    parser.add_argument("--no-build", action="store_true", help="with --serve: use the site as it was last built")
+    parser.add_argument("--port", type=int, default=8000, help="with --serve (default: 8000; 0 takes a free one)")
+    options = parser.parse_args()
+    if options.no_build and not (options.serve and SITE.exists()):
+        parser.error("--no-build needs --serve, and a site that was built before.")
+    if not options.serve:
+        return _build()
+    try:  # before the build, which takes a minute
+        web, address = server(SITE, options.port)
+    except (OSError, OverflowError) as error:
+        parser.error(f"cannot serve on port {options.port}: {error}. Choose another, or --port 0 for any free one.")
+    with web, suppress(KeyboardInterrupt):
+        if not options.no_build and (failed := _build()):
             return failed
-        shutil.rmtree(site, ignore_errors=True)
-        shutil.move(built, site)
-    print(f"Open {site / 'index.html'}")
+        print(f"Serving it at {address} until you press Ctrl+C.", flush=True)
+        webbrowser.open(address)
+        web.serve_forever()
+    return 0
+
+
+def _build() -> int:
+    """The earlier site is replaced only once the new one is whole."""
+    try:
+        downloads, kind = runtime.fetched(), "the site"
+    except runtime.Unavailable as reason:
+        print(reason)
+        downloads, kind = None, "the still site, without Python in the browser or a math font of its own,"
+    print("Running the lessons.", flush=True)
+    with TemporaryDirectory() as folder:
+        work = Path(folder)
+        if failed := build(work / "built", run_lessons(work / "lessons"), downloads):
+            return failed
+        shutil.rmtree(SITE, ignore_errors=True)
+        shutil.move(work / "built", SITE)
+    print(f"Built {kind} in {SITE}.")
+    if downloads:
+        print("Its live parts need a web server, such as: python -m docs --serve --no-build")
     return 0
 
 

@@ -4,7 +4,14 @@ import refpca
 
 project = html_title = "refpca"
 release = refpca.__version__
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "docs._site.mathml"]
+extensions = [
+    "myst_parser",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.githubpages",  # or GitHub Pages would leave out the folders that start with _
+    "sphinx.ext.viewcode",
+    "docs._site.links",
+    "docs._site.mathml",
+]
 exclude_patterns = ["files"]
 default_role = "code"
 highlight_language = "none"
@@ -13,13 +20,16 @@ smartquotes_action = "D"  # dashes only: quoted settings must stay fit to copy
 myst_enable_extensions = ["dollarmath", "colon_fence"]
 myst_heading_anchors = 4
 myst_update_mathjax = False
-autodoc_default_options = {"members": True, "inherited-members": "tuple"}
-autodoc_member_order = "bysource"
 autodoc_typehints = "none"
+add_module_names = False
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_math_renderer = "mathml"
-html_static_path = ["_site/site.css"]
-html_css_files = ["site.css"]
+html_static_path = ["_site/static"]
+html_css_files = ["site.css", "live.css"]
 html_show_copyright = html_copy_source = False
+
+if "live" in tags:  # noqa: F821 (Sphinx defines it)
+    html_css_files.append("math-font.css")
+    html_js_files = [("live/main.js", {"type": "module"})]

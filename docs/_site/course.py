@@ -1,73 +1,91 @@
-"""Each lesson as a page with its output, and as a notebook."""
+"""Each lesson as a page, with its output, its live figures and its exercises."""
 
-import json
 import re
 import sys
 from itertools import groupby
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import NamedTuple
 
 from refpca import equations
-from tutorials._course import Lesson, Output, run
+from tutorials._course import CAPTION, Cell, Lesson, Output, run
 
-Uses = dict[str, bool]  # the equations that ran, and whether the lesson itself called each
+from .catalogue import address_of
+from .pages import folded, raw, toctree
+from .pictures import FORMATS, anchor, picture
+from .widgets import exercise, figure_form
+from .widgets.markup import tag
+
+MARKER = re.compile(r"^<!-- (live|exercise): (\w+) -->$", re.MULTILINE)
+# Columns of numbers, which must not wrap: two spaces or a bracket before a number, or three spaces between words.
+ALIGNED = re.compile(r"^ *\[.*\]$|\S {2,}[-+\d]|\S {3,}\S", re.MULTILINE)
+INTRODUCTION = """# The course
+
+Each lesson opens with a question and ends with exercises. You need nothing but this site: some lessons have a figure
+to move, with its equation to edit, or a problem whose answers the page checks. To run and change all of a lesson's
+code, [install refpca](installing.md) and download the lesson as a notebook."""
 
 
-def write_lesson(lesson: Lesson, folder: Path) -> Uses:
-    outputs, uses = traced_run(lesson, folder)
-    (folder / f"{lesson.name}.md").write_text(page(lesson, outputs), encoding="utf-8")
-    (folder / f"{lesson.name}.ipynb").write_text(json.dumps(notebook(lesson), indent=1), encoding="utf-8")
-    return uses
+class Run(NamedTuple):
+    lesson: Lesson
+    outputs: list[Output]
+    uses: dict[str, bool]  # the equations that ran, and whether the lesson itself called each
 
 
-def traced_run(lesson: Lesson, folder: Path) -> tuple[list[Output], Uses]:
-    uses: Uses = {}
+def traced_run(lesson: Lesson, folder: Path) -> Run:
+    uses: dict[str, bool] = {}
     home = str(Path(equations.__file__).parent)
+    shown = {cell.line + n for cell in lesson.cells for n in range(1, cell.source.count("\n") + 2)}
 
-    def on_call(frame: FrameType, event: str, argument: Any) -> None:
-        if frame.f_code.co_filename.startswith(home) and frame.f_back:
-            name = frame.f_code.co_name
-            uses[name] = uses.get(name) or frame.f_back.f_code.co_filename == str(lesson.path)
+    def on_call(frame: FrameType, event: str, argument: object) -> None:
+        if frame.f_code.co_filename.startswith(home) and (caller := frame.f_back):
+            is_direct = caller.f_code.co_filename == str(lesson.path) and caller.f_lineno in shown
+            uses[frame.f_code.co_name] = uses.get(frame.f_code.co_name) or is_direct
 
     earlier = sys.gettrace()
     sys.settrace(on_call)
     try:
-        return run(lesson, folder), uses
+        return Run(lesson, run(lesson, folder, FORMATS), uses)
     finally:
         sys.settrace(earlier)
 
 
-def page(lesson: Lesson, outputs: list[Output]) -> str:
-    parts = [
-        f"# {lesson.number}. {lesson.title}",
-        f"{lesson.week} · [Download the notebook]({lesson.name}.ipynb)",
-        lesson.cells[0].source.partition("\n")[2],
-    ]
-    for cell, output in zip(lesson.cells[1:], outputs[1:]):
-        code = re.sub(r"^# (Figure|Animation): .*\n", "", cell.source, flags=re.MULTILINE)  # it becomes the caption
-        parts.append(cell.source if cell.kind == "markdown" else f"````python\n{code}\n````")
-        if output.text:
-            parts.append(f"````{{code-block}} text\n:class: output\n\n{output.text.rstrip()}\n````")
-        if cell.figure:
-            caption, source = cell.figure.caption, cell.figure.source
-            parts.append(f":::{{figure}} {output.figures[0].name}\n:alt: {caption}\n\n{caption} *({source})*\n:::")
+def pages(runs: list[Run]) -> dict[str, str]:
+    overview = [INTRODUCTION]
+    for week, members in groupby((run.lesson for run in runs), lambda lesson: lesson.week):
+        overview += [f"## {week}", toctree([f"lessons/{lesson.name}" for lesson in members], ":maxdepth: 1")]
+    written = {f"lessons/{run.lesson.name}.md": _page(run.lesson, run.outputs) for run in runs}
+    return written | {"course.md": "\n\n".join(overview) + "\n"}
+
+
+def _page(lesson: Lesson, outputs: list[Output]) -> str:
+    notebooks = f"[without answers]({lesson.name}.ipynb) or [with answers]({lesson.name}_answers.ipynb)"
+    parts = [f"# {lesson.number}. {lesson.title}", f"{lesson.week} · As a notebook, {notebooks}"]
+    for is_answer, cells in groupby(zip(lesson.cells, outputs), lambda pair: pair[0].is_answer):
+        text = "\n\n".join(_cell(cell, output) for cell, output in cells)
+        if is_answer:
+            heading, _, answers = text.partition("\n")
+            parts += [heading, folded("Show the answers", answers)]
+        else:
+            parts.append(text.removeprefix(f"# {lesson.title}"))
     return "\n\n".join(parts) + "\n"
 
 
-def notebook(lesson: Lesson) -> dict[str, Any]:
-    """The lesson's cells, not yet run. They need refpca installed, and nothing from the checkout."""
-    cells = []
-    for number, cell in enumerate(lesson.cells):
-        unrun = {"execution_count": None, "outputs": []} if cell.kind == "code" else {}
-        cells.append({"cell_type": cell.kind, "id": str(number), "metadata": {}, "source": cell.source, **unrun})
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+def _cell(cell: Cell, output: Output) -> str:
+    if cell.kind == "markdown":
+        return MARKER.sub(lambda marker: raw(_widget(*marker.groups())), cell.source)
+    code = f"````python\n{CAPTION.sub('', cell.source)}\n````"
+    printed = ""
+    if text := output.text.rstrip():
+        style = "aligned" if len(ALIGNED.findall(text)) > 1 else "sentences"
+        printed = f"````{{code-block}} text\n:class: output {style}\n\n{text}\n````"
+    if not cell.figure:
+        return f"{code}\n\n{printed}"
+    target, shown = raw(tag("div", id=anchor(cell.figure))), picture(cell.figure, output.figures, "../figures")
+    return "\n\n".join([target, folded("The code of this figure", code), printed, shown])
 
 
-def overview(course: list[Lesson]) -> str:
-    parts = ["# The course", "Each lesson opens with a question and ends with exercises. Each is also a notebook."]
-    for week, members in groupby(course, lambda lesson: lesson.week):
-        names = "".join(f"lessons/{lesson.name}\n" for lesson in members)
-        parts += [f"## {week}", f"```{{toctree}}\n:maxdepth: 1\n\n{names}```"]
-    return "\n\n".join(parts) + "\n"
+def _widget(kind: str, name: str) -> str:
+    if kind == "exercise":
+        return exercise.form(name)
+    return figure_form.form(name, lambda equation: f"../{address_of(equation)}")

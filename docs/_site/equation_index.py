@@ -3,88 +3,108 @@
 import ast
 import inspect
 import re
+import sys
 from collections import defaultdict
-from collections.abc import Callable
 from itertools import groupby
-from typing import Any
+from types import FunctionType, ModuleType
+from typing import NamedTuple
 
 from refpca import equations
+from refpca.equations import notation
 from refpca.teaching.formulas import formula_of
-from tutorials._course import Lesson
 
 from . import ROOT
-from .course import Uses
+from .catalogue import equations_of, page_of
+from .course import Run
+from .pages import folded, toctree
+from .widgets.editing import source_of
 
-Equation = Callable[..., Any]
-# The modules in reading order. Any other follows them.
-ORDER = (
-    "mean centering standard_deviation scaling smoothing covariance eigen projection reconstruction nipals whitening "
-    "least_squares pcr data_space pls kernels classes importance errors distances control_limits"
-)
+TESTS = ROOT / "tests/equations"
 INTRODUCTION = """# Equation index
 
 Each formula is written once, in the docstring of the function that computes it. These pages put the formula beside
-that code, with its place in [the documents](../documents.md), the identities that the tests check, and the lessons in
-which it runs. A source that ends in "rearranged" is a faster or safer form of a textbook formula.
+that code, with its source, the tests of its identities, and the lessons in which it runs.
+"""
+DOCUMENTS = """## The documents' equations
+
+`refpca.equations` holds what [the four documents](../documents.md) state, as a formula or in words."""
+BEYOND = """## Beyond the documents
+
+`refpca.equations.beyond` holds what the documents only name, and what refpca adds. None of these formulas is in them."""
+TEST_DATA = """# The data of the identity tests
+
+Most identities are tested on many random matrices. In such a test, `d` is one `Drawn` matrix, and `d.close(a, b)`
+fails unless a and b are equal to within rounding.
 """
 
 
-def all_equations() -> list[Equation]:
-    """Every function in the folder, exported or not, in the order of ORDER and then of its file."""
-    order = ORDER.split()
-    modules = dict(inspect.getmembers(equations, inspect.ismodule))
-    return [
-        function
-        for name in sorted(modules, key=lambda name: [*order, name].index(name))
-        for function in vars(modules[name]).values()
-        if inspect.isfunction(function) and function.__module__ == modules[name].__name__
-    ]
+class Identity(NamedTuple):
+    statement: str
+    file: str
+    code: str  # the test, after the helpers of its file that it uses
 
 
-def identities() -> dict[str, list[str]]:
-    """For each equation, the docstrings of the tests that use `eq.<its name>`, themselves or in a helper."""
+def identities() -> dict[str, list[Identity]]:
+    """For each equation, the tests with a docstring that use `eq.NAME` or `beyond.NAME`, themselves or in a helper."""
     found = defaultdict(list)
-    for file in sorted((ROOT / "tests/equations").glob("test_*.py")):
-        tree = ast.parse(file.read_text(encoding="utf-8"))
-        functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    for file in sorted(TESTS.rglob("test_*.py")):
+        text = file.read_text(encoding="utf-8")
+        functions = {node.name: node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
         for name, test in functions.items():
             if name.startswith("test_") and (says := ast.get_docstring(test)):
-                helpers = [functions[n.id] for n in ast.walk(test) if isinstance(n, ast.Name) and n.id in functions]
-                for used in set(re.findall(r"\beq\.(\w+)", "\n".join(map(ast.unparse, [test, *helpers])))):
-                    found[used].append(" ".join(says.split()))
+                used = {node.id for node in ast.walk(test) if isinstance(node, ast.Name)}
+                helpers = [helper for helper in functions.values() if helper.name in used]
+                code = "\n\n\n".join(_lines(text, function) for function in [*helpers, test])
+                for equation in set(re.findall(r"\b(?:eq|beyond)\.(?:beyond\.)?(\w+)", code)):
+                    found[equation].append(Identity(" ".join(says.split()), file.relative_to(ROOT).as_posix(), code))
     return found
 
 
-def pages(traces: list[tuple[Lesson, Uses]]) -> dict[str, str]:
+def _lines(text: str, function: ast.FunctionDef) -> str:
+    first = min(node.lineno for node in [function, *function.decorator_list])
+    return "\n".join(text.splitlines()[first - 1 : function.end_lineno])
+
+
+def pages(runs: list[Run]) -> dict[str, str]:
     """The index, and a page for each module, by file name."""
-    tested, written, rows = identities(), {}, []
-    for module, members in groupby(all_equations(), inspect.getmodule):
-        name, functions = module.__name__.rpartition(".")[2], list(members)
-        entries = [_entry(function, tested[function.__name__], traces) for function in functions]
-        written[f"equations/{name}.md"] = "\n\n".join([f"# {name}", module.__doc__, *entries])
-        links = ", ".join(f"[{function.__name__}]({name}.md#{function.__name__})" for function in functions)
-        rows.append(f"| [{name}]({name}.md) | {links} |")
-    tree = "```{toctree}\n:hidden:\n\n" + "".join(f"/{file}\n" for file in written) + "```"
-    table = "\n".join(["| Module | Equations |", "|---|---|", *rows])
-    index = [INTRODUCTION, table, "## Notation", equations.notation.__doc__, tree]
-    return written | {"equations/index.md": "\n\n".join(index)}
+    tested, written, index = identities(), {}, [INTRODUCTION]
+    for package, heading in [(equations, DOCUMENTS), (equations.beyond, BEYOND)]:
+        rows, names = ["| Module | Equations |", "|---|---|"], []
+        for page, members in groupby(equations_of(package), page_of):
+            functions, title = list(members), page.removeprefix("equations/")
+            entries = [_entry(function, tested[function.__name__], runs) for function in functions]
+            written[f"{page}.md"] = "\n\n".join([f"# {title}", _summary(functions[0]), *entries])
+            links = ", ".join(f"[{function.__name__}]({title}.md#{function.__name__})" for function in functions)
+            rows.append(f"| [{title.removeprefix('beyond/')}]({title}.md) | {links} |")
+            names.append(title)
+        index += [heading, "\n".join(rows), toctree(names, ":hidden:")]
+    index += ["## Notation", _docstring(notation), toctree(["test-data"], ":hidden:")]
+    test_data = f"{TEST_DATA}\n```python\n{(TESTS / 'drawn.py').read_text(encoding='utf-8')}```\n"
+    return written | {"equations/index.md": "\n\n".join(index), "equations/test-data.md": test_data}
 
 
-def _entry(function: Equation, tested: list[str], traces: list[tuple[Lesson, Uses]]) -> str:
+def _summary(function: FunctionType) -> str:
+    return _docstring(sys.modules[function.__module__])
+
+
+def _docstring(documented: FunctionType | ModuleType) -> str:
+    return inspect.getdoc(documented) or ""
+
+
+def _entry(function: FunctionType, tested: list[Identity], runs: list[Run]) -> str:
     name, formula = function.__name__, formula_of(function)
-    code = re.sub(r'\n +r?""".*?"""', "", inspect.getsource(function), count=1, flags=re.DOTALL)
     parts = [
         f"## {name}",
-        inspect.getdoc(function).partition("$$")[0].replace("->", "→"),
-        f":::{{container}} beside\n$$\n{formula.latex}\n$$\n\n```python\n{code}```\n:::",
+        _docstring(function).partition("$$")[0].replace("->", "→"),
+        f":::{{container}} beside\n$$\n{formula.latex}\n$$\n\n```python\n{source_of(function)}\n```\n:::",
         f"**Source:** {formula.source}",
-        "**Identities tested:**",
-        "\n".join("- " + re.sub(r"[*_<\[|$]", r"\\\g<0>", identity) for identity in tested),
+        "**Identities tested**, with [random matrices](/equations/test-data.md) called `d`. Open one to see its test.",
+        *(folded(one.statement, f"```python\n# {one.file}\n{one.code}\n```") for one in tested),
     ]
-    calling = [f"[{one.number}. {one.title}](../lessons/{one.name}.md)" for one, uses in traces if uses.get(name)]
-    reaching = [f"[{one.number}](../lessons/{one.name}.md)" for one, uses in traces if uses.get(name) is False]
+    calling = [f"[{one.number}. {one.title}](/lessons/{one.name}.md)" for one, _, uses in runs if uses.get(name)]
+    reaching = [f"[{one.number}](/lessons/{one.name}.md)" for one, _, uses in runs if uses.get(name) is False]
     if calling:
         parts.append("**Lessons that call it:** " + "; ".join(calling))
     if reaching:
-        parts.append("**Lessons that reach it through other functions:** " + ", ".join(reaching))
+        parts.append("**Other lessons in which it runs:** " + ", ".join(reaching))
     return "\n\n".join(parts if calling or reaching else [*parts, "No lesson runs it."])

@@ -1,26 +1,42 @@
-"""The written pages, with their links into the repository turned into links within the site."""
+"""Markdown for Sphinx. In the written pages, links into the repository are turned into links within the site."""
 
 import re
 import shutil
 from pathlib import Path
 
 from . import DOCS, ROOT
+from .widgets.markup import tag
 
 OUTSIDE = re.compile(r"\[([^][]*)\]\(\.\./([^)#\s]*)(#[^)]*)?\)")
 MOVED = {"README.md": "index.md", "figures/README.md": "gallery.md", "tutorials": "course.md"}
 
 
-def write(source: Path, generated: dict[str, str]) -> None:
-    """Fill Sphinx's source folder."""
+def write(source: Path, generated: dict[str, str], inserted: dict[str, str]) -> None:
+    """Fill Sphinx's source folder. In the written pages, each key of `inserted` is replaced by its value."""
     for name, text in generated.items():
-        (source / name).parent.mkdir(exist_ok=True)
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
         (source / name).write_text(text, encoding="utf-8")
     for file in DOCS.glob("*.png"):
         shutil.copy(file, source)
-    gallery = re.sub(r"\]\((?=\d\d_)", "](../figures/", (ROOT / "figures/README.md").read_text(encoding="utf-8"))
-    written = {file.name: file.read_text(encoding="utf-8") for file in DOCS.glob("*.md")}
-    for name, text in (written | {"gallery.md": gallery}).items():
-        (source / name).write_text(OUTSIDE.sub(lambda link: _relinked(link, source), text), encoding="utf-8")
+    for file in DOCS.glob("*.md"):
+        text = OUTSIDE.sub(lambda link: _relinked(link, source), file.read_text(encoding="utf-8"))
+        for marker, replacement in inserted.items():
+            text = text.replace(marker, replacement)
+        (source / file.name).write_text(text, encoding="utf-8")
+
+
+def raw(html: str) -> str:
+    """Markdown that puts this HTML in the page as it is."""
+    return f"```{{raw}} html\n{html}\n```"
+
+
+def folded(summary: str, markdown: str) -> str:
+    """Markdown that is hidden until the reader asks for it."""
+    return "\n\n".join([raw("<details>" + tag("summary", summary)), markdown, raw("</details>")])
+
+
+def toctree(names: list[str], option: str) -> str:
+    return "\n".join(["```{toctree}", option, "", *names, "```"])
 
 
 def _relinked(link: re.Match[str], source: Path) -> str:
@@ -33,7 +49,7 @@ def _target(path: str, source: Path) -> str | None:
     """Where the site has this file of the repository. It has no page for a folder of code."""
     if lesson := re.fullmatch(r"tutorials/(\d\d_\w+)\.py", path):
         return f"lessons/{lesson[1]}.md"
-    if module := re.fullmatch(r"refpca/equations/?(?:(\w+)\.py)?", path):
+    if module := re.fullmatch(r"refpca/equations(?:/beyond)?/?|refpca/equations/([\w/]+)\.py", path):
         return f"equations/{module[1]}.md" if module[1] not in (None, "notation") else "equations/index.md"
     if path.rstrip("/") in MOVED:
         return MOVED[path.rstrip("/")]

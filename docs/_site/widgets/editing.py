@@ -7,20 +7,19 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
+from types import FunctionType
 
 import numpy as np
 
 from refpca import equations
 from refpca.equations import beyond
 
-Equation = Callable[..., object]
 
-
-def equation(name: str) -> Equation:
+def equation(name: str) -> FunctionType:
     return getattr(equations, name, None) or getattr(beyond, name)
 
 
-def source_of(function: Equation) -> str:
+def source_of(function: FunctionType) -> str:
     """The function as it stands in its file, without its docstring."""
     lines = inspect.getsource(function).splitlines()
     [definition] = ast.parse("\n".join(lines)).body
@@ -34,7 +33,7 @@ def edited(sources: dict[str, str]) -> Iterator[None]:
     """Within this block, each named equation runs from the given source, also where another equation calls it."""
     modules = [module for name, module in sys.modules.items() if name.startswith(equations.__name__)]
     originals = {name: equation(name) for name in sources}
-    namespace = {"np": np}  # shared, so that one edited equation calls another
+    namespace: dict[str, object] = {"np": np}  # shared, so that one edited equation calls another
     for original in originals.values():
         namespace |= original.__globals__
     with ExitStack() as undo:
@@ -47,7 +46,7 @@ def edited(sources: dict[str, str]) -> Iterator[None]:
         yield
 
 
-def _compiled(name: str, source: str, namespace: dict) -> Equation:
+def _compiled(name: str, source: str, namespace: dict[str, object]) -> Callable[..., object]:
     namespace.pop(name, None)
     exec(compile(source, name, "exec"), namespace)
     if not callable(function := namespace.get(name)):

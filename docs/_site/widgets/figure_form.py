@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Callable
+from types import FunctionType
 
 from refpca.teaching.formulas import formula_of
 from tutorials.live import live_figure
 from tutorials.live.scene import Choices, Control, Draggable, Slider, Switch
 
-from .editing import Equation, equation, source_of
+from .editing import equation, source_of
 from .figure import respond
 from .markup import Html, folded, status, tag
 from .typesetting import formula
 
 
-def form(name: str, address_of: Callable[[Equation], str]) -> Html:
+def form(name: str, address_of: Callable[[FunctionType], str]) -> Html:
     """`address_of` gives the link to an equation's own page."""
     figure = live_figure(name)
     values = start_values(name)
@@ -76,7 +77,7 @@ def _tick_box(name: str, value: int, label: str, ticked: bool) -> Html:
     return tag("label", tag("input", type="checkbox", name=name, value=value, checked=ticked), label, class_="tick")
 
 
-def _editor(function: Equation, figure: str, address_of: Callable[[Equation], str], is_open: bool) -> Html:
+def _editor(function: FunctionType, figure: str, address_of: Callable[[FunctionType], str], is_open: bool) -> Html:
     name, source = function.__name__, source_of(function)
     plain_keyboard = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off", "autocomplete": "off"}
     editor = tag("textarea", source, name=name, rows=source.count("\n") + 1, aria_label=name, **plain_keyboard)

@@ -65,6 +65,7 @@ def _axes(panel: Panel) -> Html:
         *(tag("text", text, x=-7, y=f"{y + 4:.1f}", class_="beside-axis") for y, text in zip(ys, up.values())),
         tag("text", panel.x.label, x=SIDE // 2, y=SIDE + 38),
         tag("text", panel.y.label, transform=f"translate({13 - LEFT} {SIDE // 2}) rotate(-90)"),
+        class_="axes",
         aria_hidden="true",
     )
 
@@ -152,7 +153,7 @@ def _handles(mark: Handles, panel: Panel) -> Html:
     to_pixels = f"scale({SIDE / (x.high - x.low)} {-SIDE / (y.high - y.low)}) translate({-x.low} {-y.high})"
     return tag(
         "g",
-        tag("g", transform=to_pixels, class_="data-units"),
+        tag("path", transform=to_pixels, class_="data-units"),
         *handles,
         class_=_classes(mark),
         data_control=mark.control,

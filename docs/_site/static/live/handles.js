@@ -43,7 +43,7 @@ export function makeDraggable(scene, points, moved) {
     const handle = held.get(event.pointerId);
     if (!handle) return;
     move(handle, (_x, _y, group) => {
-      const toData = one(group, ".data-units", SVGGElement).getScreenCTM()?.inverse();
+      const toData = one(group, ".data-units", SVGPathElement).getScreenCTM()?.inverse();
       const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toData);
       return [x, y];
     });
