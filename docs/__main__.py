@@ -7,11 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ._site import ROOT, runtime
+from ._site import SITE, runtime
 from ._site.building import build, run_lessons
 from ._site.serving import server
-
-SITE = ROOT / "site"
 
 
 def main() -> int:

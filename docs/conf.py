@@ -25,6 +25,7 @@ add_module_names = False
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
+html_favicon = "_site/static/icon.svg"
 html_math_renderer = "mathml"
 html_static_path = ["_site/static"]
 html_css_files = ["site.css", "live.css"]

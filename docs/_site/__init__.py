@@ -5,3 +5,4 @@ from pathlib import Path
 SITE_CODE = Path(__file__).parent
 DOCS = SITE_CODE.parent
 ROOT = DOCS.parent
+SITE = ROOT / "site"

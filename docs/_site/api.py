@@ -1,4 +1,4 @@
-"""The API pages, from each package's `__all__`: a page for each section with its functions, and one for each class."""
+"""The API pages, from each package's public names: a page for each section with its functions, and one for each class."""
 
 import inspect
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def entries() -> list[Entry]:
     section_of = {package: section for section, (_, members) in SECTIONS.items() for package in members}
     found: dict[object, Entry] = {}
     for module in map(import_module, ["refpca", *(f"refpca.{name}" for name in [*packages, "monitoring"])]):
-        for name in module.__all__:
+        for name in getattr(module, "__all__", None) or [name for name in vars(module) if not name.startswith("_")]:
             if callable(value := getattr(module, name)):
                 home = module.__name__ if module is not refpca else value.__module__
                 found.setdefault(value, Entry(f"{module.__name__}.{name}", value, section_of[home.split(".")[1]]))

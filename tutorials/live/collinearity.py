@@ -11,7 +11,7 @@ SAMPLES, REPEATS = 20, 100
 CORRELATIONS = (0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, 0.999)
 
 random = np.random.default_rng(0)
-NOISE = random.standard_normal((SAMPLES, REPEATS))  # one column for each repeat of the experiment
+NOISE = 1.5 * random.standard_normal((SAMPLES, REPEATS))  # one column for each repeat of the experiment
 # Two centred columns with variance 1 and no correlation at all, to be mixed in any proportion.
 drawn = eq.autoscale(random.standard_normal((SAMPLES, 2)))
 U, V = eq.autoscale(eq.project(drawn, eq.eigenpairs(eq.covariance_matrix(drawn))[1])).T
@@ -40,7 +40,7 @@ def draw(correlation: float, truth: Vector) -> Scene:
     return Scene(
         [
             Panel("The two variables", Axis("x1", -3, 3), Axis("x2", -3, 3), data),
-            Panel(f"The weights from {REPEATS} experiments", Axis("w1", -4, 6), Axis("w2", -4, 6), weights),
+            Panel(f"The weights from {REPEATS} experiments", Axis("w1", -3, 5), Axis("w2", -3, 5), weights),
         ],
         {
             "Condition number of X": eq.condition_number(lam),

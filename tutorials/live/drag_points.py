@@ -27,10 +27,12 @@ def draw(X: Matrix) -> Scene:
         Dots(mean, "ink", "mean"),
     ]
     scores = [Line([0, 0], [1, 0], "blue"), Line([0, 0], [0, 1], "orange"), Dots(T, "green", radius=5)]
+    reach = max(2, 1.1 * np.abs(T).max())  # the scale of the first panel, unless a score would fall outside
+    pc1, pc2 = Axis("score on PC1", -reach, reach), Axis("score on PC2", -reach, reach)
     return Scene(
         [
             Panel("The points, and their components", Axis("x1", 0, 4), Axis("x2", 0, 4), data),
-            Panel("The same points as scores", Axis("score on PC1", -4, 4), Axis("score on PC2", -4, 4), scores),
+            Panel("The same points as scores", pc1, pc2, scores),
         ],
         {"Mean": mean, "Covariance matrix C": C, "Eigenvalues": lam, "Eigenvectors, as columns": P},
     )

@@ -24,7 +24,7 @@ from .scene import (
 )
 
 # Centred points. The second eigenvalue is about half the first, so the steps are small enough to watch.
-HALF = np.array([[2.0, 1.4], [1.4, 2.0], [1.5, -1.0], [-1.0, 1.5], [1.3, -0.8], [-0.8, 1.3]])
+HALF = np.array([[2.2, 1.2], [1.0, 1.9], [1.7, -0.3], [-0.6, 1.5], [0.9, -1.1], [0.7, 0.4], [0.1, 0.9]])
 E = np.vstack([HALF, -HALF])
 MODEL = PCA().fit(E)
 MOST_STEPS = 12
@@ -71,6 +71,6 @@ FIGURE = LiveFigure(
     "Take the steps one at a time, and watch p turn towards PC1. Then drag the start. From which direction does "
     "NIPALS need the most steps, and why?",
     draw,
-    {"start": Draggable(np.array([2.4, -1.5])), "steps": Slider("Steps taken", range(MOST_STEPS + 1), 1)},
+    {"start": Draggable(np.array([2.2, -1.6])), "steps": Slider("Steps taken", range(MOST_STEPS + 1), 1)},
     ["nipals_step", "score_variance", "project"],
 )

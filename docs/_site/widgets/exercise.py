@@ -34,12 +34,11 @@ def form(kind: str) -> Html:
         "fieldset",
         tag("p", "Each name has its own problem. You may type fractions, such as 3/5, and rounded decimals."),
         tag("div", name, tag("button", "Get my problem"), class_="row"),
-        status(),
         tag("div", _problem(exercise(FIRST_STUDENT, kind=kind)), class_="problem"),
         disabled=True,
     )
     title = tag("p", "Work a problem, and have it checked", class_="live-title")
-    return tag("form", title, fields, class_="live live-exercise", data_kind=kind)
+    return tag("form", title, fields, status(), class_="live live-exercise", data_kind=kind)
 
 
 def _problem(problem: Exercise) -> Html:

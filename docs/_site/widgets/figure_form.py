@@ -24,7 +24,6 @@ def form(name: str, address_of: Callable[[FunctionType], str]) -> Html:
         tag("p", "This code computes the figure. Change it, and press Run.", class_="hint"),
         *editors,
         tag("div", tag("button", "Run"), tag("button", "Reset", type="button", class_="reset"), class_="row"),
-        status(),
         tag("pre", class_="printed"),
         class_="code",
     )
@@ -35,6 +34,7 @@ def form(name: str, address_of: Callable[[FunctionType], str]) -> Html:
         tag("p", figure.title, class_="live-title"),
         tag("p", tag("b", "Try this. "), figure.question),
         tag("fieldset", tag("div", controls, scene, code, class_="layout"), disabled=True),
+        status(),
         id=f"live-{name}",
         class_="live live-figure",
         data_name=name,
@@ -80,6 +80,6 @@ def _tick_box(name: str, value: int, label: str, ticked: bool) -> Html:
 def _editor(function: FunctionType, figure: str, address_of: Callable[[FunctionType], str], is_open: bool) -> Html:
     name, source = function.__name__, source_of(function)
     plain_keyboard = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off", "autocomplete": "off"}
-    editor = tag("textarea", source, name=name, rows=source.count("\n") + 1, aria_label=name, **plain_keyboard)
+    editor = tag("textarea", source, name=name, rows=source.count("\n") + 3, aria_label=name, **plain_keyboard)
     more = tag("a", "Its source and its tests", href=address_of(function), class_="hint")
     return folded(name, formula(formula_of(function).latex), editor, more, name=figure, open=is_open)

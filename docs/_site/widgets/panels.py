@@ -30,7 +30,7 @@ def panel_html(panel: Panel) -> Html:
     handles = [_handles(mark, panel) for mark in panel.marks if isinstance(mark, Handles)]
     box = f"{-LEFT} {-TOP} {LEFT + SIDE + RIGHT} {TOP + SIDE + BOTTOM}"
     described = f"{panel.title}: {panel.y.label} against {panel.x.label or 'the variables'}"
-    plot = tag("svg", _axes(panel), clipped, *handles, viewBox=box, role="group", aria_label=described)
+    plot = tag("svg", _axes(panel), *handles, clipped, viewBox=box, role="group", aria_label=described)
     legend = tag("ul", *(_legend_entry(mark) for mark in panel.marks if mark.label), class_="legend")
     return tag("div", tag("p", panel.title, class_="panel-title"), plot, legend, class_="panel")
 

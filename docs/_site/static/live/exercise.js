@@ -14,7 +14,6 @@ export function exercise(form) {
     const wanted = name.value;
     widget.ask({ kind, student: wanted }, (reply) => {
       if (!reply.html || wanted === student) return;
-      problem.before(widget.status);
       problem.innerHTML = reply.html;
       student = wanted;
     });
@@ -53,13 +52,8 @@ export function exercise(form) {
   /** @param {Element} element a box or a button */
   function send(element) {
     const question = element.closest(".question");
-    if (question) {
-      question.after(widget.status); // the form is taller than a screen
-      check(question);
-    } else {
-      problem.before(widget.status);
-      newProblem();
-    }
+    if (question) check(question);
+    else newProblem();
   }
 
   form.addEventListener("submit", ({ submitter }) => submitter && send(submitter));

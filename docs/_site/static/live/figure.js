@@ -44,7 +44,6 @@ export function figure(form) {
     }
     for (const editor of editors) {
       editor.closest("details")?.classList.toggle("edited", editor.value !== editor.defaultValue);
-      editor.rows = editor.value.split("\n").length;
     }
   }
 

@@ -8,7 +8,7 @@
  * @returns {T[]}
  */
 export function all(root, selector, type) {
-  return [...root.querySelectorAll(selector)].filter((element) => element instanceof type);
+  return [...root.querySelectorAll(selector)].flatMap((element) => (element instanceof type ? [element] : []));
 }
 
 /**

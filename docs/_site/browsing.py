@@ -1,0 +1,38 @@
+"""The built site in Chromium, for the browser tests and the benchmark. It needs the `browser` extra."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Thread
+
+from playwright.sync_api import Browser, sync_playwright
+
+from . import SITE
+from .serving import server
+
+
+@contextmanager
+def site_in_chromium() -> Iterator[tuple[Browser, str]]:
+    """A browser, and the address at which this computer serves the site meanwhile."""
+    if not (SITE / "python").exists():
+        raise RuntimeError("There is no full site. Install npm, and run: python -m docs")
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        raise RuntimeError("Chromium was not found. Install it, or put its path in the variable CHROMIUM.")
+    web, address = server(SITE)
+    Thread(target=web.serve_forever, daemon=True).start()
+    try:
+        with sync_playwright() as playwright:
+            yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"]), address
+    finally:
+        web.shutdown()
+        web.server_close()
+
+
+def lesson_with(markup: str) -> str:
+    """The first lesson page that holds this text, as an address from the top of the site."""
+    for page in sorted(SITE.glob("lessons/*.html")):
+        if markup in page.read_text(encoding="utf-8"):
+            return f"lessons/{page.name}"
+    raise LookupError(f"No lesson holds {markup}.")
