@@ -12,7 +12,7 @@ from .widgets.typesetting import formula, inline_formula
 
 def _typeset(translator: HTML5Translator, node: nodes.math | nodes.math_block) -> None:
     mathml = formula(node.astext()) if isinstance(node, nodes.math_block) else inline_formula(node.astext())
-    if unknown := re.search(r"\\\w+", mathml):
+    if unknown := re.search(r"\\\w+|<mi>&(amp;)?</mi>", mathml):
         logging.getLogger(__name__).warning("cannot typeset %s", unknown[0], location=node)
     translator.body.append(mathml)
     raise nodes.SkipNode

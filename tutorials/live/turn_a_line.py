@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from refpca import datasets
 from refpca import equations as eq
 from refpca.equations.notation import Matrix, Vector
 
 from .scene import Axis, Curve, Dots, Draggable, Handles, Line, LiveFigure, Panel, Scene, Segments, unit_vector
 
-X = datasets.smith().values
+X = np.array([[6.0, 7], [10, 11], [12, 6], [14, 11], [18, 15]])  # the five students of the first lessons
 ALL_ANGLES = np.arange(0, 181, 3)
 
 
@@ -36,7 +35,7 @@ def draw(handle: Vector) -> Scene:
     ]
     curves = [
         Curve(ALL_ANGLES, variances, "blue", "variance along the line"),
-        Curve(ALL_ANGLES, errors, "orange", "error", dashed=True),
+        Curve(ALL_ANGLES, errors, "orange", "error / (M − 1)", dashed=True),
         Curve(ALL_ANGLES, variances + errors, "grey", "their sum"),
         Dots([angle, variance], "blue", radius=5.5),
         Dots([angle, error], "orange", radius=5.5),
@@ -44,13 +43,13 @@ def draw(handle: Vector) -> Scene:
     angles = Axis("angle of the line (degrees)", 0, 180, {at: str(at) for at in range(0, 181, 45)})
     return Scene(
         [
-            Panel("The centred points, and your line", Axis("x1", -2, 2), Axis("x2", -2, 2), points),
-            Panel("Every possible line", angles, Axis("variance", 0, 1.5), curves),
+            Panel("The five students, and your line", Axis("maths, centred", -8, 8), Axis("physics, centred", -8, 8), points),
+            Panel("Every possible line", angles, Axis("variance", 0, 35), curves),
         ],
         {
             "Angle (degrees)": angle,
             "Variance along the line": variance,
-            "Error: squared distances / (M − 1)": error,
+            "Error, divided by M − 1": error,
             "Their sum": variance + error,
         },
     )
@@ -60,6 +59,6 @@ FIGURE = LiveFigure(
     "Turn a line",
     "Turn the line until the variance along it is largest. What has happened to the error, and to their sum?",
     draw,
-    {"handle": Draggable(np.array([1.6, -0.4]))},
+    {"handle": Draggable(np.array([6.4, -1.6]))},
     ["variances", "project", "center"],
 )

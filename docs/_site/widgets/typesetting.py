@@ -6,6 +6,25 @@ from latex2mathml.converter import convert
 
 from .markup import Html, tag
 
+# What latex2mathml does not know, and what it is given in its place.
+BEFORE = {
+    r"\\mathrm\{(\w\w+)\}": r"\\text{\1}",  # else its letters come out italic
+    r"\\\|": r"\\Vert ",
+    r"\\mathbf\{1\}": "\N{MATHEMATICAL BOLD DIGIT ONE}",
+    r"\\begin\{aligned\}": r"\\begin{array}{rl}",
+    r"\\end\{aligned\}": r"\\end{array}",
+}
+# What it writes that a browser shows badly, and the mended form.
+AFTER = {
+    r"<mo[^>]*>(&#x0007C;)</mo>": r"<mtext>\1</mtext>",  # a bar for size takes no spaces
+    "<mi>&#x0007E;</mi>": "<mo>∼</mo>",
+    "<mi>&#x000B1;</mi>": "<mo>±</mo>",
+    "&#x000AF;</mo></mover>": "\N{OVERLINE}</mo></mover>",  # the bar of a mean, which would be as short as a dot
+    "&#x0005E;</mo></mover>": "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}</mo></mover>",
+    # A minus after ( or , or = is a sign, and takes no spaces.
+    r"(&#x000(?:28|2C|3D);</mo>(?:<mspace[^>]*>)*<mo)(>&#x02212;)": r'\1 form="prefix"\2',
+}
+
 
 def inline_formula(latex: str) -> Html:
     return _mathml(latex, "inline")
@@ -17,8 +36,10 @@ def formula(latex: str) -> Html:
 
 
 def _mathml(latex: str, display: str) -> Html:
-    latex = re.sub(r"\\mathrm\{(\w\w+)\}", r"\\text{\1}", latex)  # else its letters come out italic
-    latex = latex.replace(r"\|", r"\Vert ").replace(r"\mathbf{1}", "\N{MATHEMATICAL BOLD DIGIT ONE}")
-    mathml = convert(latex, display=display)
-    mathml = re.sub(r"<mo[^>]*>(&#x0007C;)</mo>", r"<mtext>\1</mtext>", mathml)  # a bar for size takes no spaces
-    return Html(mathml.replace("<mi>&#x0007E;</mi>", "<mo>∼</mo>"))
+    return Html(_replaced(AFTER, convert(_replaced(BEFORE, latex), display=display)))
+
+
+def _replaced(replacements: dict[str, str], text: str) -> str:
+    for pattern, replacement in replacements.items():
+        text = re.sub(pattern, replacement, text)
+    return text

@@ -9,12 +9,14 @@ function countDownloads(total) {
   const plainFetch = globalThis.fetch;
   let loaded = 0;
   globalThis.fetch = async (address) => {
-    const response = await plainFetch(address);
-    if (!response.ok || !response.body) {
-      const failure = `The site lacks the file ${address}.`;
+    /** @returns {never} */
+    const lost = () => {
+      const failure = `The file ${address} could not be loaded.`;
       postMessage({ failure }); // Pyodide would only log it, and wait for ever
       throw new Error(failure);
-    }
+    };
+    const response = await plainFetch(address).catch(lost);
+    const body = (response.ok && response.body) || lost();
     const counter = new TransformStream({
       transform(chunk, next) {
         loaded += chunk.length;
@@ -22,8 +24,9 @@ function countDownloads(total) {
         next.enqueue(chunk);
       },
     });
+    body.pipeTo(counter.writable).catch(lost);
     // A browser compiles WebAssembly only if it has this type, which many web servers do not give it.
-    return new Response(response.body.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
+    return new Response(counter.readable, { headers: { "Content-Type": "application/wasm" } });
   };
 }
 

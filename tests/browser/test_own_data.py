@@ -1,0 +1,80 @@
+"""The page "Your own data"."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from refpca import PCA, datasets, read_table
+from tests.browser.reader import settled
+
+SEMICOLONS = """site;<b>x</b>;=1+1;größe;kind
+<img src=a onerror=alert(1)>;1,5;20;3,25;<i>wet</i>
+north;2,5;18;4,5;dry
+west;4,0;25;1,75;dry
+east;3,5;11;2,0;<i>wet</i>
+"""
+VALUES = np.array([[1.5, 20, 3.25], [2.5, 18, 4.5], [4, 25, 1.75], [3.5, 11, 2]])
+
+
+@pytest.fixture
+def form(visit):
+    return visit("your-own-data.html", permissions=["clipboard-read", "clipboard-write"]).locator(".live-own-data")
+
+
+def choose(form, content, name="yours.csv"):
+    form.locator("[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+
+
+def downloaded(form, name):
+    with form.page.expect_download() as download:
+        settled(form).get_by_role("link", name=name).click()
+    assert download.value.suggested_filename == name
+    return download.value.path()
+
+
+def test_a_semicolon_file_is_analysed_and_its_text_stays_text(form):
+    choose(form, SEMICOLONS.encode(), "<u>mine.csv")
+    results, pca = settled(form).locator(".results"), PCA().fit(VALUES)
+    expect(results).to_contain_text("<u>mine.csv: 4 rows, 3 variables")
+    expect(results.get_by_role("table", name="Variance")).to_contain_text(f"{pca.eigenvalues_[0]:.5g}")
+    expect(results.locator("svg text", has_text="<b>x</b>")).to_be_visible()
+    results.locator("summary").click()
+    expect(results.locator("details math").first).to_be_visible()
+    expect(results.locator("details")).to_contain_text("<b>x</b>")
+    expect(results.locator("b, i, u, img")).to_have_count(0)
+
+    scores, loadings = read_table(downloaded(form, "scores.csv")), downloaded(form, "loadings.csv")
+    np.testing.assert_allclose(scores.values, pca.transform(VALUES), atol=1e-12)
+    np.testing.assert_allclose(read_table(loadings).values, pca.loadings_, atol=1e-12)
+    assert scores.row_names[1] == "north" and scores["kind"][0] == "<i>wet</i>"
+    assert '"\'=1+1"' in loadings.read_text(encoding="utf-8")
+
+
+def test_cells_pasted_from_a_spreadsheet(form):
+    form.page.evaluate("text => navigator.clipboard.writeText(text)", SEMICOLONS.replace(";", "\t"))
+    form.locator("textarea").press("Control+v")
+    settled(form).get_by_label("Scaling").select_option("sd")
+    eigenvalues = read_table(downloaded(form, "eigenvalues.csv"))["eigenvalue"]
+    np.testing.assert_allclose(eigenvalues, np.linalg.eigvalsh(np.corrcoef(VALUES.T))[::-1])
+
+
+def test_a_dropped_file_is_refused_with_a_remedy_that_the_form_has(form):
+    make = "bytes => { const held = new DataTransfer(); held.items.add(new File([new Uint8Array(bytes)], 'old.csv')); return held }"
+    dropped = form.page.evaluate_handle(make, list(SEMICOLONS.encode("cp1252")))
+    form.page.dispatch_event("h1", "drop", {"dataTransfer": dropped})
+    expect(form.get_by_role("status")).to_contain_text('encoding="cp1252"')
+    form.get_by_label("encoding").fill("cp1252")
+    form.get_by_role("button", name="Analyse").click()
+    expect(form.locator(".results")).to_contain_text("größe")
+
+
+def test_the_example(form):
+    form.get_by_role("button", name="iris").click()
+    scores = read_table(downloaded(form, "scores.csv"))
+    np.testing.assert_allclose(scores.values, PCA().fit_transform(datasets.iris()), atol=1e-12)
+
+
+def test_a_file_over_the_limit_is_refused_before_python_loads(form):
+    choose(form, b"1,2\n" * 5_000_000 + b"3")
+    expect(form.get_by_role("status")).to_contain_text("refpca fit")
+    assert not form.page.workers

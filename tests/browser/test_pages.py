@@ -1,0 +1,103 @@
+"""The pages themselves: their links, their width, their formulas and the search."""
+
+import io
+import re
+from functools import cache
+from html import unescape
+from urllib.parse import unquote, urlsplit
+from zipfile import ZipFile
+
+import pytest
+from playwright.sync_api import expect
+
+import refpca
+from docs._site import SITE
+from tutorials._course import lessons
+
+PAGES = [page for page in sorted(SITE.rglob("*.html")) if "_modules" not in page.parts]
+# What sticks out of the page's column, unless it scrolls and has the shadows that say so.
+CUT_OFF = """() => {
+  document.querySelectorAll("article details").forEach((folded) => { folded.name = ""; folded.open = true; });
+  const edge = Math.min(document.querySelector("article").getBoundingClientRect().right + 12, innerWidth);
+  const scrolls = (box) => box && getComputedStyle(box).backgroundAttachment.includes("local");
+  return [...document.querySelectorAll("article :is(p, pre, table, math, img, textarea, code, dt, .panel)")]
+    .filter((part) => part.getBoundingClientRect().right > edge || (part.matches("pre") && part.scrollWidth > part.clientWidth))
+    .filter((part) => innerWidth > 1000 && part.matches("pre") || !scrolls(part.closest("pre, .formula, .table-wrapper")))
+    .map((part) => part.textContent.slice(0, 60));
+}"""
+
+
+@cache
+def attributes(page, names):
+    return {unescape(value) for value in re.findall(rf'<[^<>]* (?:{names})="([^"]*)"', page.read_text("utf-8"))}
+
+
+def test_every_link_within_the_site_leads_somewhere():
+    broken = []
+    for page in PAGES:
+        for link in map(urlsplit, attributes(page, "href|src")):
+            target = (page.parent / unquote(link.path)).resolve() if link.path else page
+            if not link.scheme and not (target.exists() and (not link.fragment or link.fragment in attributes(target, "id"))):
+                broken.append((page.name, link.geturl()))
+    assert len(PAGES) > len(lessons()) and not broken
+
+
+@pytest.mark.parametrize("width", [390, 1920])
+def test_nothing_is_cut_off_without_a_sign(visit, served, width):
+    page, cut = visit("index.html", width=width), {}
+    for file in PAGES:
+        if file.name not in ("genindex.html", "search.html"):
+            page.goto(served[1] + file.relative_to(SITE).as_posix())
+            page.evaluate("document.fonts.ready")
+            cut[file.name] = page.evaluate(CUT_OFF)
+    assert not {name: parts for name, parts in cut.items() if parts}
+
+
+def test_formulas_use_the_site_s_own_math_font(visit):
+    page = visit("equations/beyond/conditioning.html")
+    assert page.evaluate("document.fonts.ready.then((fonts) => [...fonts].map((font) => font.status))") == ["loaded"]
+    assert page.locator("math").first.evaluate("math => getComputedStyle(math).fontFamily").startswith('"Site Math"')
+
+
+@pytest.mark.parametrize("start, within", [("documents.html", "td"), ("lessons/01_variance_and_covariance.html", "pre")])
+def test_a_name_leads_to_its_equation_which_shows_its_tests(visit, start, within):
+    page = visit(start)
+    page.locator(within).get_by_role("link", name="eq.covariance_matrix").first.click()
+    entry = page.locator("section:target")
+    expect(entry.get_by_role("heading")).to_contain_text("covariance_matrix")
+    entry.locator("summary").first.click()
+    expect(entry.locator("details pre").first).to_contain_text("def test_")
+
+
+def test_a_figure_of_the_gallery_can_be_enlarged_downloaded_and_traced(visit):
+    page = visit("gallery.html")
+    figures = [cell.figure for lesson in lessons() for cell in lesson.cells if cell.figure]
+    for format in ["SVG", "PDF"]:
+        expect(page.get_by_role("link", name=format, exact=True)).to_have_count(len(figures))
+    picture = page.locator(".picture").first
+    small = picture.locator("img").first.bounding_box()
+    picture.get_by_role("button", name="Enlarge").click()
+    assert picture.locator("img[src$='.svg']").bounding_box()["width"] > 1.5 * small["width"]
+    page.keyboard.press("Escape")
+    picture.get_by_role("link", name="Its code").click()
+    expect(page.locator(":target + details")).to_contain_text(f'plots.panels("{figures[0].name}"')
+
+
+def test_the_search_finds_how_to_load_a_csv(visit):
+    results = visit("search.html?q=load+a+CSV").locator("ul.search > li > a")
+    expect(results.first).to_have_attribute("href", re.compile(r"^tables\.html"))
+
+
+def test_the_api_has_fit_first_and_each_option_apart(visit):
+    expect(visit("api/models/PCA.html").locator(".py.method .sig-name").first).to_have_text("fit")
+    options = visit("api/files.html").locator("dl.function").filter(has_text="read_table(").first
+    expect(options.locator("li strong", has_text="skip_footer")).to_have_count(1)
+
+
+def test_the_wheel_is_offered_under_the_name_that_the_commands_use(visit):
+    page = visit("installing.html")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert download.value.suggested_filename.startswith(f"refpca-{refpca.__version__}-")
+    expect(page.locator("pre", has_text="Scripts")).to_contain_text(download.value.suggested_filename)
+    assert "refpca/equations/covariance.py" in ZipFile(io.BytesIO(download.value.path().read_bytes())).namelist()
