@@ -1,5 +1,6 @@
 """What the site is made from. `python -m docs` builds it, and fails on a broken link or formula."""
 
+import inspect
 import re
 from operator import attrgetter
 from pathlib import Path
@@ -8,23 +9,37 @@ import pytest
 
 import refpca
 import refpca.cli
-from docs._site import DOCS, course, equation_index
+from docs._site import DOCS, api, catalogue, course, equation_index, links, runtime
+from refpca.teaching import KINDS
 from refpca.teaching.formulas import formula_of
 from refpca.teaching.mistakes import MISTAKES
 from tutorials._course import lessons, read
+from tutorials.live import NAMES
 
-EQUATIONS = equation_index.all_equations()
+EQUATIONS = catalogue.all_equations()
 IDENTITIES = equation_index.identities()
 DOCUMENTS = ("Eigenvector Research, *Advanced", "sneer documentation", "Day, *Principal", "*Principal Component Regr")
 LESSON = """# %% [markdown]
 # # A title
 #
 # A question?
+#
+# <!-- live: move_y -->
 
 # %%
 from refpca import equations as eq
 import numpy as np
 print(eq.standard_deviations(np.array([[-2.0], [0.0], [2.0]])))
+
+# %% tags=["check"]
+assert eq.column_means(np.ones((2, 1))) == 1
+
+# %% [markdown]
+# ## Answers
+#
+# It is 2.
+#
+# ## In the documents
 """
 
 
@@ -34,35 +49,70 @@ def text_of(page):
 
 @pytest.mark.parametrize("equation", EQUATIONS, ids=lambda equation: equation.__name__)
 def test_an_equation_has_a_formula_a_source_and_an_identity_test(equation):
-    assert formula_of(equation).source.startswith(DOCUMENTS)
+    is_beyond = ".beyond." in equation.__module__
+    assert formula_of(equation).source.startswith("not in the documents" if is_beyond else DOCUMENTS)
     assert IDENTITIES[equation.__name__], "Add a test to tests/equations/ whose docstring states the identity."
-    assert getattr(refpca.equations, equation.__name__) is equation
 
 
-def test_the_index_misses_no_function_of_the_folder():
-    files = Path(refpca.equations.__file__).parent.glob("*.py")
-    defined = [name for file in files for name in re.findall(r"^def (\w+)", file.read_text(encoding="utf-8"), re.M)]
-    assert sorted(defined) == sorted(equation.__name__ for equation in EQUATIONS)
+def test_the_index_misses_no_function_of_the_folders():
+    files = Path(refpca.equations.__file__).parent.rglob("*.py")
+    defined = [name for file in files for name in re.findall(r"^def ([a-z]\w*)", file.read_text("utf-8"), re.M)]
+    assert sorted(defined) == sorted(equation.__name__ for equation in EQUATIONS), "Export each from its package."
 
 
-def test_a_lesson_becomes_a_page_a_notebook_and_entries_in_the_index(tmp_path):
+def test_a_lesson_becomes_a_page_and_entries_in_the_index(tmp_path):
     (tmp_path / "01_spread.py").write_text(LESSON)
-    lesson = read(tmp_path / "01_spread.py")
-    uses = course.write_lesson(lesson, tmp_path)
-    assert uses == {"standard_deviations": True, "variances": False}
-    assert "\n[2.]\n" in (tmp_path / "01_spread.md").read_text(encoding="utf-8")
-    assert [cell["cell_type"] for cell in course.notebook(lesson)["cells"]] == ["markdown", "code"]
-    page = equation_index.pages([(lesson, uses)])["equations/standard_deviation.md"]
-    entries = {entry.partition("\n")[0]: entry for entry in page.split("\n## ")}
-    assert "call it:** [1. A title]" in entries["standard_deviations"] and "other functions" in entries["variances"]
-    assert "-> Vector:\n    return np.sqrt(variances(Xc))" in entries["standard_deviations"]
+    run = course.traced_run(read(tmp_path / "01_spread.py"), tmp_path)
+    assert run.uses == {"standard_deviations": True, "variances": False, "column_means": False}
+    page = course.pages([run])["lessons/01_spread.md"]
+    assert "\n[2.]\n" in page and 'id="live-move_y"' in page and "assert" not in page
+    assert re.search("## Answers.*<details>.*It is 2.*</details>.*## In the documents", page, re.DOTALL)
+
+    written = equation_index.pages([run])
+    entries = {entry.partition("\n")[0]: entry for entry in written["equations/standard_deviation.md"].split("\n## ")}
+    assert "call it:** [1. A title]" in entries["standard_deviations"] and "Other lessons" in entries["variances"]
+    assert "return np.sqrt(variances(Xc))" in entries["standard_deviations"] and "def test_" in entries["variances"]
+    documents, _, beyond = written["equations/index.md"].partition("## Beyond")
+    assert "[center]" in documents and "[pls_weight]" in beyond and "[pls_weight]" not in documents
 
 
-def test_the_api_page_covers_the_public_names():
-    listed = re.findall(r":: (refpca[\w.]+)", text_of("api.md"))
-    for name in set(refpca.__all__) - {"equations"}:
-        home = ".".join(getattr(getattr(refpca, name), "__module__", "").split(".")[:2])
-        assert f"refpca.{name}" in listed or home in listed
+def test_each_live_figure_and_each_kind_of_exercise_has_a_place_in_the_course():
+    prose = "\n".join(cell.source for lesson in lessons() for cell in lesson.cells)
+    markers = course.MARKER.findall(prose)
+    assert set(markers) == {("live", name) for name in NAMES} | {("exercise", kind) for kind in KINDS}
+    assert len(markers) == prose.count("<!--"), "Put each marker on a line of its own."
+
+
+def test_the_api_pages_cover_the_public_names():
+    documented = "".join(api.pages().values())
+    for name in refpca.__all__:
+        assert inspect.ismodule(getattr(refpca, name)) or f":: refpca.{name}\n" in documented
+    assert re.findall(r"^api/(\w+)$", text_of("api.md"), re.MULTILINE) == list(api.SECTIONS)
+
+
+@pytest.mark.parametrize(
+    "code, address",
+    [
+        ("eq.center", "equations/centering.html#center"),
+        ("center(X, mean)", "equations/centering.html#center"),
+        ("beyond.pls_weight", "equations/beyond/pls.html#pls-weight"),
+        ("pca.reconstruct(X)", "api/models/PCA.html#refpca.PCA.reconstruct"),
+        ("PCA.whiten", "api/models/PCA.html#refpca.PCA"),
+        ("plots.scores", "api/plots.html#refpca.plots.scores"),
+        ("center", None),
+        ("center=False", None),
+        ("np.mean", None),
+    ],
+)
+def test_a_name_leads_to_its_entry(code, address):
+    assert links.address(code) == address
+
+
+def test_without_npm_the_build_is_told_why(tmp_path, monkeypatch):
+    monkeypatch.setattr(runtime, "ROOT", tmp_path)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(runtime.Unavailable, match="npm is not installed"):
+        runtime.fetched()
 
 
 def test_the_teaching_page_shows_what_its_code_prints(capsys):

@@ -4,11 +4,13 @@ import inspect
 import re
 from functools import cache
 from html import unescape
-
-from sphinx.application import Sphinx
+from typing import TYPE_CHECKING
 
 from . import api
 from .catalogue import address_of, all_equations
+
+if TYPE_CHECKING:  # so that the tests do without Sphinx
+    from sphinx.application import Sphinx
 
 NAME = r'<span class="n">\w+</span>'  # as Pygments writes one
 PLACES = re.compile(
@@ -52,7 +54,7 @@ def address(text: str) -> str | None:
     return known.get(f"eq.{name}") if "_" in name or written[2] else None
 
 
-def _link_names(app: Sphinx, page: str, template: str, context: dict[str, object], doctree: object) -> None:
+def _link_names(app: "Sphinx", page: str, template: str, context: dict[str, object], doctree: object) -> None:
     def linked(place: re.Match[str]) -> str:
         text = unescape(re.sub("<[^>]+>", "", place[0]))
         # In code, a lone name is often the reader's own variable or function.
@@ -65,5 +67,5 @@ def _link_names(app: Sphinx, page: str, template: str, context: dict[str, object
         context["body"] = PLACES.sub(linked, str(context["body"]))
 
 
-def setup(app: Sphinx) -> None:
+def setup(app: "Sphinx") -> None:
     app.connect("html-page-context", _link_names)

@@ -54,7 +54,9 @@ def mouse_drag(page, start, end):
 def finger_drag(page, start, end):
     screen = page.context.new_cdp_session(page)
     for n, (x, y) in enumerate(np.linspace(start, end, 6).tolist()):
-        screen.send("Input.dispatchTouchEvent", {"type": "touchMove" if n else "touchStart", "touchPoints": [{"x": x, "y": y}]})
+        screen.send(
+            "Input.dispatchTouchEvent", {"type": "touchMove" if n else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        )
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 

@@ -37,7 +37,9 @@ def test_every_link_within_the_site_leads_somewhere():
     for page in PAGES:
         for link in map(urlsplit, attributes(page, "href|src")):
             target = (page.parent / unquote(link.path)).resolve() if link.path else page
-            if not link.scheme and not (target.exists() and (not link.fragment or link.fragment in attributes(target, "id"))):
+            if not link.scheme and not (
+                target.exists() and (not link.fragment or link.fragment in attributes(target, "id"))
+            ):
                 broken.append((page.name, link.geturl()))
     assert len(PAGES) > len(lessons()) and not broken
 
@@ -59,7 +61,9 @@ def test_formulas_use_the_site_s_own_math_font(visit):
     assert page.locator("math").first.evaluate("math => getComputedStyle(math).fontFamily").startswith('"Site Math"')
 
 
-@pytest.mark.parametrize("start, within", [("documents.html", "td"), ("lessons/01_variance_and_covariance.html", "pre")])
+@pytest.mark.parametrize(
+    "start, within", [("documents.html", "td"), ("lessons/01_variance_and_covariance.html", "pre")]
+)
 def test_a_name_leads_to_its_equation_which_shows_its_tests(visit, start, within):
     page = visit(start)
     page.locator(within).get_by_role("link", name="eq.covariance_matrix").first.click()

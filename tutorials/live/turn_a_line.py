@@ -43,7 +43,12 @@ def draw(handle: Vector) -> Scene:
     angles = Axis("angle of the line (degrees)", 0, 180, {at: str(at) for at in range(0, 181, 45)})
     return Scene(
         [
-            Panel("The five students, and your line", Axis("maths, centred", -8, 8), Axis("physics, centred", -8, 8), points),
+            Panel(
+                "The five students, and your line",
+                Axis("maths, centred", -8, 8),
+                Axis("physics, centred", -8, 8),
+                points,
+            ),
             Panel("Every possible line", angles, Axis("variance", 0, 35), curves),
         ],
         {

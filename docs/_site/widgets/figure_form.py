@@ -62,7 +62,9 @@ def _control(name: str, control: Control) -> Html:
     match control:
         case Slider():
             texts, [start] = [f"{value:,}" for value in control.values], _start(control)
-            slider = tag("input", type="range", name=name, max=len(texts) - 1, value=start, data_texts=json.dumps(texts))
+            slider = tag(
+                "input", type="range", name=name, max=len(texts) - 1, value=start, data_texts=json.dumps(texts)
+            )
             return tag("label", tag("span", f"{control.label}: ", tag("b", texts[int(start)])), slider, class_="slider")
         case Switch():
             return _tick_box(name, 1, control.label, control.start)

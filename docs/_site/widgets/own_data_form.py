@@ -1,6 +1,7 @@
 """The form of "Your own data". Each field has the name of the option that it sets, as refpca's messages give it."""
 
 import csv
+import re
 
 from refpca import datasets
 
@@ -95,9 +96,10 @@ def reading_options(settings: dict[str, str]) -> dict[str, Setting]:
 def _value(name: str, text: str) -> Setting | None:
     if name in CHOICES:
         return CHOICES[name][text]
-    if name in LISTS:  # a message shows them as ["a", "b"], and a reader may copy that
-        is_bracketed = text.startswith('["') and text.endswith('"]')
-        [items] = csv.reader([text[1:-1] if is_bracketed else text], skipinitialspace=True)
+    if name in LISTS:
+        as_in_message = re.fullmatch(r"""\[((["']).*\2)\]""", text)  # such as ["a", "b"]
+        line, quote = as_in_message.groups() if as_in_message else (text, '"')
+        [items] = csv.reader([line], quotechar=quote, skipinitialspace=True)
         return [item.strip() for item in items if item.strip()]
     if name in COUNTS:
         return whole_number(f"`{name}`", text)

@@ -26,7 +26,9 @@ def panel_html(panel: Panel) -> Html:
     """The title, the plot, and the list of its labelled marks."""
     drawn = [_mark(mark, panel) for mark in panel.marks if not isinstance(mark, Handles)]
     # An inner <svg> hides what lies outside it. Its margin lets a dot on the edge be seen whole.
-    clipped = tag("svg", *drawn, x=-6, y=-6, width=SIDE + 12, height=SIDE + 12, viewBox=f"-6 -6 {SIDE + 12} {SIDE + 12}")
+    clipped = tag(
+        "svg", *drawn, x=-6, y=-6, width=SIDE + 12, height=SIDE + 12, viewBox=f"-6 -6 {SIDE + 12} {SIDE + 12}"
+    )
     handles = [_handles(mark, panel) for mark in panel.marks if isinstance(mark, Handles)]
     box = f"{-LEFT} {-TOP} {LEFT + SIDE + RIGHT} {TOP + SIDE + BOTTOM}"
     described = f"{panel.title}: {panel.y.label} against {panel.x.label or 'the variables'}"
@@ -79,7 +81,9 @@ def _pixels(points: ArrayLike, panel: Panel) -> Matrix:
 def _path(template: str, *columns: ArrayLike) -> str:
     """The template, filled in for each row of the columns. An edited equation may give NaN: such rows are left out."""
     rows = np.column_stack(columns)
-    return "".join(template.format(*row) for row in rows[np.isfinite(rows).all(axis=1)].clip(-FAR, FAR).round(1).tolist())
+    return "".join(
+        template.format(*row) for row in rows[np.isfinite(rows).all(axis=1)].clip(-FAR, FAR).round(1).tolist()
+    )
 
 
 def _mark(mark: Mark, panel: Panel) -> Html:
