@@ -31,6 +31,6 @@ html_static_path = ["_site/static"]
 html_css_files = ["site.css", "live.css"]
 html_show_copyright = html_copy_source = False
 
-if "live" in tags:  # noqa: F821 (Sphinx defines it)
+if "live" in tags:  # type: ignore[name-defined]  # noqa: F821 (Sphinx defines it)
     html_css_files.append("math-font.css")
     html_js_files = [("live/main.js", {"type": "module"})]

@@ -129,8 +129,8 @@ def test_the_table_of_the_documents_names_code_and_lessons_that_exist():
     page = text_of("documents.md")
     rows = re.findall(r"^\| (.+) \| (.+) \| (.+) \|$", page, re.MULTILINE)
     taught = set()
-    for place, code, links in (row for row in rows if row[1] != "Code"):
-        names, files = re.findall(r"`(.+?)`", code), re.findall(r"\[(\d+)\]\((.+?)\)", links)
+    for place, code, lesson_links in (row for row in rows if row[1] != "Code"):
+        names, files = re.findall(r"`(.+?)`", code), re.findall(r"\[(\d+)\]\((.+?)\)", lesson_links)
         assert names and files, place
         for name in names:
             attrgetter(re.sub(r"^eq\.", "equations.", name))(refpca)

@@ -1,4 +1,4 @@
-"""The API pages, from each package's public names: a page for each section with its functions, and one for each class."""
+"""The API pages, from the public names: a page for each section with its functions, and one for each class."""
 
 import inspect
 from collections.abc import Iterator

@@ -52,9 +52,9 @@ def traced_run(lesson: Lesson, folder: Path) -> Run:
 
 def pages(runs: list[Run]) -> dict[str, str]:
     overview = [INTRODUCTION]
-    for week, members in groupby((run.lesson for run in runs), lambda lesson: lesson.week):
+    for week, members in groupby((one.lesson for one in runs), lambda lesson: lesson.week):
         overview += [f"## {week}", toctree([f"lessons/{lesson.name}" for lesson in members], ":maxdepth: 1")]
-    written = {f"lessons/{run.lesson.name}.md": _page(run.lesson, run.outputs) for run in runs}
+    written = {f"lessons/{lesson.name}.md": _page(lesson, outputs) for lesson, outputs, _ in runs}
     return written | {"course.md": "\n\n".join(overview) + "\n"}
 
 

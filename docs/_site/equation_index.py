@@ -30,7 +30,8 @@ DOCUMENTS = """## The documents' equations
 `refpca.equations` holds what [the four documents](../documents.md) state, as a formula or in words."""
 BEYOND = """## Beyond the documents
 
-`refpca.equations.beyond` holds what the documents only name, and what refpca adds. None of these formulas is in them."""
+`refpca.equations.beyond` holds what the documents only name, and what refpca adds. They give none of these formulas.
+"""
 TEST_DATA = """# The data of the identity tests
 
 Most identities are tested on many random matrices. In such a test, `d` is one `Drawn` matrix, and `d.close(a, b)`
@@ -61,7 +62,7 @@ def identities() -> dict[str, list[Identity]]:
 
 
 def _lines(text: str, function: ast.FunctionDef) -> str:
-    first = min(node.lineno for node in [function, *function.decorator_list])
+    first = min([function.lineno, *(decorator.lineno for decorator in function.decorator_list)])
     return "\n".join(text.splitlines()[first - 1 : function.end_lineno])
 
 

@@ -16,7 +16,8 @@ NAME = r'<span class="n">\w+</span>'  # as Pygments writes one
 PLACES = re.compile(
     r"(?P<left_alone><a\b.*?</a>|<h\d.*?</h\d>)"
     r'|(?P<prose><code class="[^"]*docutils literal[^"]*">.*?</code>)'
-    rf'|(?P<code>(?<!<span class="o">\.</span>){NAME}(?:<span class="o">\.</span>{NAME})*)(?=(?P<call><span class="p">\()?)',
+    rf'|(?P<code>(?<!<span class="o">\.</span>){NAME}(?:<span class="o">\.</span>{NAME})*)'
+    r'(?=(?P<call><span class="p">\()?)',
     re.DOTALL,
 )
 # What may stand before a name without changing what it means.

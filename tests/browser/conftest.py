@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from docs._site.browsing import site_in_chromium
 
-PATIENCE = 120_000  # milliseconds: it only ends a test that hangs, and says nothing about speed
+PATIENCE = 60_000  # milliseconds: it only ends a test that hangs, and says nothing about speed
 expect.set_options(timeout=PATIENCE)
 
 

@@ -59,7 +59,11 @@ def test_cells_pasted_from_a_spreadsheet(form):
 
 
 def test_a_dropped_file_is_refused_with_a_remedy_that_the_form_has(form):
-    make = "bytes => { const held = new DataTransfer(); held.items.add(new File([new Uint8Array(bytes)], 'old.csv')); return held }"
+    make = """bytes => {
+      const held = new DataTransfer();
+      held.items.add(new File([new Uint8Array(bytes)], "old.csv"));
+      return held;
+    }"""
     dropped = form.page.evaluate_handle(make, list(SEMICOLONS.encode("cp1252")))
     form.page.dispatch_event("h1", "drop", {"dataTransfer": dropped})
     expect(form.get_by_role("status")).to_contain_text('encoding="cp1252"')

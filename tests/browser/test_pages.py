@@ -16,13 +16,16 @@ from tutorials._course import lessons
 
 PAGES = [page for page in sorted(SITE.rglob("*.html")) if "_modules" not in page.parts]
 # What sticks out of the page's column, unless it scrolls and has the shadows that say so.
+# On a wide screen, code and its output must not even scroll.
 CUT_OFF = """() => {
   document.querySelectorAll("article details").forEach((folded) => { folded.name = ""; folded.open = true; });
   const edge = Math.min(document.querySelector("article").getBoundingClientRect().right + 12, innerWidth);
-  const scrolls = (box) => box && getComputedStyle(box).backgroundAttachment.includes("local");
+  const hasShadows = (box) => box && getComputedStyle(box).backgroundAttachment.includes("local");
+  const isCut = (part) => part.matches("pre")
+    ? part.scrollWidth > part.clientWidth && (innerWidth > 1000 || !hasShadows(part))
+    : part.getBoundingClientRect().right > edge && !hasShadows(part.closest(".formula, .table-wrapper"));
   return [...document.querySelectorAll("article :is(p, pre, table, math, img, textarea, code, dt, .panel)")]
-    .filter((part) => part.getBoundingClientRect().right > edge || (part.matches("pre") && part.scrollWidth > part.clientWidth))
-    .filter((part) => innerWidth > 1000 && part.matches("pre") || !scrolls(part.closest("pre, .formula, .table-wrapper")))
+    .filter(isCut)
     .map((part) => part.textContent.slice(0, 60));
 }"""
 

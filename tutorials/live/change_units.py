@@ -5,7 +5,7 @@ import numpy as np
 from refpca import datasets
 from refpca import equations as eq
 
-from .scene import Axis, Bars, Dots, Line, LiveFigure, Panel, Scene, Slider, Switch
+from .scene import Axis, Bars, Dots, Line, LiveFigure, Mark, Panel, Scene, Slider, Switch
 
 WINE = datasets.wine()
 UNITS = (1, 10, 20, 50, 100, 150, 200, 250, 300, 400, 500, 600, 800, 1000, 1500, 2000, 5000, 10_000)
@@ -19,7 +19,7 @@ def draw(unit: float, autoscale: bool) -> Scene:
 
     reach = 1.1 * np.abs(Xc).max()  # the same for both axes, because that is how PCA sees the data
     how = "autoscaled" if autoscale else "centred"
-    cloud = [Dots(Xc, "grey", "one wine", radius=2.5), Line([0, 0], pc1, "blue", "PC1")]
+    cloud: list[Mark] = [Dots(Xc, "grey", "one wine", radius=2.5), Line([0, 0], pc1, "blue", "PC1")]
     proline = Axis(f"proline / {unit:,}", -reach, reach)
     variables = Axis("", 0.4, 2.6, {1: "alcohol", 2: "proline"})
     return Scene(

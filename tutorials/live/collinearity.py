@@ -5,7 +5,7 @@ import numpy as np
 from refpca import equations as eq
 from refpca.equations.notation import Matrix, Vector
 
-from .scene import Axis, Dots, Draggable, Handles, Line, LiveFigure, Panel, Scene, Slider
+from .scene import Axis, Dots, Draggable, Handles, Line, LiveFigure, Mark, Panel, Scene, Slider
 
 SAMPLES, REPEATS = 20, 100
 CORRELATIONS = (0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, 0.999)
@@ -30,8 +30,8 @@ def draw(correlation: float, truth: Vector) -> Scene:
     P1 = eq.feature_vector(P, [1])
     pcr = eq.implicit_coefficients(P1, eq.score_coefficients(eq.project(Xc, P1), Y))
 
-    data = [Line([0, 0], P1[:, 0], "grey", "PC1", dashed=True), Dots(Xc, "ink", "one sample")]
-    weights = [
+    data: list[Mark] = [Line([0, 0], P1[:, 0], "grey", "PC1", dashed=True), Dots(Xc, "ink", "one sample")]
+    weights: list[Mark] = [
         Line([0, 0], P1[:, 0], "grey", dashed=True),
         Dots(least_squares.T, "orange", "least squares", radius=2.5, hollow=True),
         Dots(pcr.T, "blue", "PCR with PC1", radius=2),

@@ -6,7 +6,7 @@ from refpca import datasets
 from refpca import equations as eq
 from refpca.equations.notation import Matrix
 
-from .scene import Arrow, Axis, Dots, Draggable, Handles, Line, LiveFigure, Panel, Scene
+from .scene import Arrow, Axis, Dots, Draggable, Handles, Line, LiveFigure, Mark, Panel, Scene
 
 
 def draw(X: Matrix) -> Scene:
@@ -19,14 +19,14 @@ def draw(X: Matrix) -> Scene:
 
     # Each arrow is one standard deviation long. Rounding can make an eigenvalue of 0 slightly negative.
     tips = mean + (P * np.sqrt(np.abs(lam))).T
-    data = [
+    data: list[Mark] = [
         Line(mean, P[:, 0], "grey", dashed=True),
         Handles("X", X, "green", "drag any point"),
         Arrow(mean, tips[0], "blue", "PC1"),
         Arrow(mean, tips[1], "orange", "PC2"),
         Dots(mean, "ink", "mean"),
     ]
-    scores = [Line([0, 0], [1, 0], "blue"), Line([0, 0], [0, 1], "orange"), Dots(T, "green", radius=5)]
+    scores: list[Mark] = [Line([0, 0], [1, 0], "blue"), Line([0, 0], [0, 1], "orange"), Dots(T, "green", radius=5)]
     reach = max(2, 1.1 * np.abs(T).max())  # the scale of the first panel, unless a score would fall outside
     pc1, pc2 = Axis("score on PC1", -reach, reach), Axis("score on PC2", -reach, reach)
     return Scene(

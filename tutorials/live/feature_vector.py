@@ -5,7 +5,7 @@ import numpy as np
 from refpca import PCA, datasets
 from refpca import equations as eq
 
-from .scene import Axis, Bars, Choices, Curve, Dots, LiveFigure, Panel, Scene, Slider
+from .scene import Axis, Bars, Choices, Curve, Dots, LiveFigure, Mark, Panel, Scene, Slider
 
 SPECTRA = datasets.four_peaks(n_spectra=100, n_points=80, noise=0.08)
 MODEL = PCA(8).fit(SPECTRA)
@@ -18,7 +18,7 @@ def draw(K: list[int], spectrum: int) -> Scene:
     X_hat = eq.reconstruct(T_K, P_K, MODEL.mean_)
 
     m = spectrum - 1
-    curves = [
+    curves: list[Mark] = [
         Dots(np.column_stack([nm, X[m]]), "grey", "measured", radius=2),
         Curve(nm, truth[m], "orange", "true, without noise", dashed=True),
         Curve(nm, X_hat[m], "blue", "rebuilt"),
@@ -26,7 +26,7 @@ def draw(K: list[int], spectrum: int) -> Scene:
     lam, numbers = MODEL.eigenvalues_, np.arange(1, MODEL.n_components_ + 1)
     kept = np.isin(numbers, K)
     bars = [Bars(numbers[kept], lam[kept], "blue", "kept"), Bars(numbers[~kept], lam[~kept], "grey", "left out")]
-    components = Axis("component", 0.3, len(lam) + 0.7, {a: str(a) for a in numbers})
+    components = Axis("component", 0.3, len(lam) + 0.7, {a: str(a) for a in numbers.tolist()})
     return Scene(
         [
             Panel(f"Spectrum {spectrum}", Axis("wavelength (nm)", 400, 600), Axis("intensity", -0.3, 1.3), curves),

@@ -6,7 +6,20 @@ from refpca import equations as eq
 from refpca.equations import beyond
 from refpca.equations.notation import Matrix, Vector
 
-from .scene import Axis, Dots, Draggable, Handles, Line, LiveFigure, Panel, Scene, Segments, angle_between, unit_vector
+from .scene import (
+    Axis,
+    Dots,
+    Draggable,
+    Handles,
+    Line,
+    LiveFigure,
+    Mark,
+    Panel,
+    Scene,
+    Segments,
+    angle_between,
+    unit_vector,
+)
 
 SAMPLES = 40
 random = np.random.default_rng(4)
@@ -33,7 +46,7 @@ def draw(handle: Vector) -> Scene:
     by_pcr, by_pls = predicted_along(pc1, y), predicted_along(w, y)
 
     radii = 1.5 + 5 * np.abs(y) / np.abs(y).max()
-    plane = [
+    plane: list[Mark] = [
         Dots(X[y >= 0], "grey", "y above its mean", radii[y >= 0]),
         Dots(X[y < 0], "grey", "y below it", radii[y < 0], hollow=True),
         Line([0, 0], pc1, "orange", "PC1", dashed=True),
@@ -41,7 +54,7 @@ def draw(handle: Vector) -> Scene:
         Segments([0, 0], handle, "green"),
         Handles("handle", handle, "green", "drag: y rises this way"),
     ]
-    predictions = [
+    predictions: list[Mark] = [
         Line([0, 0], [1, 1], "grey", dashed=True),
         Dots(by_pcr, "orange", "from PC1", hollow=True),
         Dots(by_pls, "blue", "from the first PLS score"),

@@ -15,6 +15,7 @@ from .scene import (
     Handles,
     Line,
     LiveFigure,
+    Mark,
     Panel,
     Scene,
     Segments,
@@ -43,14 +44,17 @@ def draw(start: Vector, steps: int) -> Scene:
     pc1 = MODEL.loadings_[:, 0]
     angles = [angle_between(p, pc1) for p in loadings]
     tips = ARROW_LENGTH * np.array(loadings)
-    plane = [
+    plane: list[Mark] = [
         Line([0, 0], pc1, "orange", "PC1", dashed=True),
         Segments([0, 0], tips[:steps], "sky", "earlier steps"),
         Dots(E, "ink", "data"),
         Arrow([0, 0], tips[steps], "blue", "direction of p"),
         Handles("start", start, "green", "drag the start"),
     ]
-    progress = [Curve(range(MOST_STEPS + 1), angles, "grey"), Dots([steps, angles[steps]], "blue", radius=5.5)]
+    progress: list[Mark] = [
+        Curve(range(MOST_STEPS + 1), angles, "grey"),
+        Dots([steps, angles[steps]], "blue", radius=5.5),
+    ]
     degrees = Axis("angle to PC1 (degrees)", 0, 90, {at: str(at) for at in range(0, 91, 15)})
     return Scene(
         [

@@ -5,7 +5,7 @@ import numpy as np
 from refpca import equations as eq
 from refpca.equations.notation import Matrix, Vector
 
-from .scene import Axis, Curve, Dots, Draggable, Handles, Line, LiveFigure, Panel, Scene, Segments, unit_vector
+from .scene import Axis, Curve, Dots, Draggable, Handles, Line, LiveFigure, Mark, Panel, Scene, Segments, unit_vector
 
 X = np.array([[6.0, 7], [10, 11], [12, 6], [14, 11], [18, 15]])  # the five students of the first lessons
 ALL_ANGLES = np.arange(0, 181, 3)
@@ -26,14 +26,14 @@ def draw(handle: Vector) -> Scene:
     [variance], [error] = variance_and_error(Xc, np.array([angle]))
     variances, errors = variance_and_error(Xc, ALL_ANGLES)
 
-    points = [
+    points: list[Mark] = [
         Line([0, 0], p, "blue"),
         Segments(Xc, on_the_line, "orange", "errors"),
         Dots(on_the_line, "blue", "nearest points on the line", radius=2.5),
         Dots(Xc, "ink", "data"),
         Handles("handle", handle, "blue", "drag to turn the line"),
     ]
-    curves = [
+    curves: list[Mark] = [
         Curve(ALL_ANGLES, variances, "blue", "variance along the line"),
         Curve(ALL_ANGLES, errors, "orange", "error / (M − 1)", dashed=True),
         Curve(ALL_ANGLES, variances + errors, "grey", "their sum"),

@@ -71,10 +71,9 @@ def _fit(data: Table, settings: dict[str, str]) -> tuple[Table, PCA]:
             logging.getLogger("refpca").warning("%s Those rows are left out.", what)
         else:
             solver = "nipals"
+    n_components = USUAL_COMPONENTS if min(data.shape) > USUAL_COMPONENTS else None
     if typed := settings["n_components"].strip():
         n_components = whole_number("The number of components", typed)
-    else:
-        n_components = USUAL_COMPONENTS if min(data.shape) > USUAL_COMPONENTS else None
     return data, PCA(n_components, scale=settings["scale"], solver=solver).fit(data)
 
 

@@ -23,7 +23,10 @@ def panels(pca: PCA, data: Table, T: Matrix) -> Html:
 def _shares(pca: PCA) -> Panel:
     percent, numbers = 100 * pca.explained_variance_ratio_, np.arange(1, pca.n_components_ + 1)
     ticks = {a: str(a) for a in numbers[:: 1 + len(numbers) // 11].tolist()}
-    marks = [Bars(numbers, percent, "blue", "each"), Curve(numbers, percent.cumsum(), "orange", "cumulative")]
+    marks: list[Mark] = [
+        Bars(numbers, percent, "blue", "each"),
+        Curve(numbers, percent.cumsum(), "orange", "cumulative"),
+    ]
     return Panel("Variance", Axis("component", 0.3, len(numbers) + 0.7, ticks), Axis("share (%)", 0, 100), marks)
 
 

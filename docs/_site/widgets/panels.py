@@ -97,13 +97,13 @@ def _mark(mark: Mark, panel: Panel) -> Html:
         case Curve():
             path = _path("L{} {}", _pixels(np.column_stack([mark.x, mark.y]), panel)).replace("L", "M", 1)
         case Line():
-            centre, ahead = _pixels([mark.through, np.add(mark.through, mark.direction)], panel)
+            centre, ahead = _pixels(np.array([mark.through, np.add(mark.through, mark.direction)]), panel)
             reach = 4 * SIDE * (ahead - centre) / np.linalg.norm(ahead - centre)
             path = _path("M{} {}L{} {}", [centre - reach], [centre + reach])
         case Segments():
             path = _path("M{} {}L{} {}", *np.broadcast_arrays(_pixels(mark.starts, panel), _pixels(mark.ends, panel)))
         case Arrow():
-            start, tip = _pixels([mark.start, mark.end], panel)
+            start, tip = _pixels(np.array([mark.start, mark.end]), panel)
             back = 8 * (start - tip) / max(np.linalg.norm(start - tip), 8)  # the head is 8 pixels long, or shorter
             side = np.array([back[1], -back[0]]) / 2
             path = _path("M{} {}L{} {}", [start, tip + back + side, tip + back - side], [tip] * 3)
