@@ -133,7 +133,8 @@ def test_the_table_of_the_documents_names_code_and_lessons_that_exist():
         names, files = re.findall(r"`(.+?)`", code), re.findall(r"\[(\d+)\]\((.+?)\)", lesson_links)
         assert names and files, place
         for name in names:
-            attrgetter(re.sub(r"^eq\.", "equations.", name))(refpca)
+            found = attrgetter(re.sub(r"^(eq\.|(?=beyond\.))", "equations.", name))(refpca)
+            assert (".beyond." in getattr(found, "__module__", "")) == name.startswith("beyond."), name
         taught |= {(int(number), (DOCS / file).resolve()) for number, file in files}
     assert taught == {(lesson.number, lesson.path.resolve()) for lesson in lessons()}
     assert re.findall(r"\| Eq\. (\d+)", page) == list("123456")

@@ -46,7 +46,7 @@ FIGURE = LiveFigure(
     "are they nearest to the true ones? What is left when you tick none?",
     draw,
     {
-        "K": Choices("Keep", [f"PC{a}" for a in range(1, MODEL.n_components_ + 1)], [1]),
+        "K": Choices("Keep", MODEL.component_names_, [1]),
         "spectrum": Slider("Show spectrum", range(1, 21), 1),
     },
     ["reconstruct", "feature_vector", "project", "center"],

@@ -81,5 +81,5 @@ FIGURE = LiveFigure(
     "for which PC1 predicts nothing. How well does PLS predict there?",
     draw,
     {"handle": Draggable(np.array([0.0, 2.8]))},
-    ["pls_weight", "score_coefficients", "covariance_matrix"],
+    ["pls_weight", "weight_from_products", "score_coefficients", "covariance_matrix"],
 )

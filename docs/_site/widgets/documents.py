@@ -1,7 +1,7 @@
 """A worked example, a problem or its key as HTML."""
 
 from refpca.teaching import Document
-from refpca.teaching.document import Block, Heading
+from refpca.teaching.document import Arithmetic, Block, Heading
 from refpca.teaching.formulas import Formula
 from refpca.teaching.grids import ShownMatrix
 
@@ -20,6 +20,8 @@ def _block(block: Block) -> Html:
         case Formula():
             parts = [tag("em", part) if n % 2 else part for n, part in enumerate(block.source.split("*"))]
             return joined([formula(block.latex), tag("p", "Source: ", *parts, class_="source")])
+        case Arithmetic():
+            return tag("div", *(tag("p", line) for line in block.lines), class_="arithmetic")
         case ShownMatrix():
             return table(block.cells(), block.caption)
     return tag("p", block)

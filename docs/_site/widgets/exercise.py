@@ -1,7 +1,6 @@
 """A pencil problem whose answers are typed into the page."""
 
-from refpca.teaching import Exercise, check, exercise
-from refpca.teaching.exercises import Question
+from refpca.teaching import Exercise, Question, check, exercise
 
 from . import Reply
 from .documents import document_html
