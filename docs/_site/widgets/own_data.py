@@ -11,6 +11,8 @@ import numpy as np
 
 from refpca import PCA, Table, explain, read_table, write_table
 from refpca.equations.notation import Matrix, Vector
+from refpca.cli.outputs import labels_beside
+from refpca.models.pca import variance_rows
 from refpca.teaching import Document
 
 from . import Reply
@@ -118,21 +120,18 @@ def _abridged(
 
 
 def _variance_table(pca: PCA) -> Html:
-    shares = pca.explained_variance_ratio_
-    columns = zip(pca.component_names_[:MOST_LISTED], pca.eigenvalues_, shares, shares.cumsum())
-    rows = [[name, f"{lam:.5g}", f"{share:.1%}", f"{total:.1%}"] for name, lam, share, total in columns]
-    cut = f": the first {len(rows)} of {len(shares):,} components" if len(rows) < len(shares) else ""
-    return table([["", "eigenvalue", "share", "cumulative"], *rows], f"Variance{cut}")
+    rows = variance_rows(pca.eigenvalues_[:MOST_LISTED], pca.explained_variance_ratio_[:MOST_LISTED])
+    cut = f": the first {MOST_LISTED} of {pca.n_components_:,} components" if pca.n_components_ > MOST_LISTED else ""
+    return table(rows, f"Variance{cut}")
 
 
 def _files(pca: PCA, data: Table, T: Matrix, worked: Document) -> dict[str, str]:
     """The tables that `refpca fit` writes, and the worked example."""
     names, shares = pca.component_names_, pca.explained_variance_ratio_
     variance = np.column_stack([pca.eigenvalues_, shares, shares.cumsum()])
-    labels = {f"{name} (label)" if name in names else name: column for name, column in data.labels.items()}
     with TemporaryDirectory() as folder:
         write_table(Path(folder, "eigenvalues.csv"), variance, ["eigenvalue", "share", "cumulative"], names)
         write_table(Path(folder, "loadings.csv"), pca.loadings_, names, pca.variable_names_)
-        write_table(Path(folder, "scores.csv"), T, names, data.row_names, labels)
+        write_table(Path(folder, "scores.csv"), T, names, data.row_names, labels_beside(data, names))
         tables = {file.name: file.read_bytes().decode() for file in sorted(Path(folder).iterdir())}
     return tables | {"worked-example.md": worked.to_markdown(), "worked-example.tex": worked.to_latex()}
