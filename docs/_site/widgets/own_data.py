@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from refpca import PCA, Table, explain, read_table, write_table
-from refpca.equations.notation import Matrix, Vector
 from refpca.cli.outputs import labels_beside
+from refpca.equations.notation import Matrix, Vector
 from refpca.models.pca import variance_rows
 from refpca.teaching import Document
 
