@@ -42,6 +42,12 @@ def test_a_name_gives_its_own_problem_and_a_mistake_its_diagnosis(visit):
     expect(form.locator("i")).to_have_count(0)
 
 
+def test_every_question_checked_while_python_loads_gets_its_verdict(visit):
+    form = open_exercise(visit, "pca")
+    form.evaluate("form => [...form.querySelectorAll('.question button')].slice(0, 3).forEach((one) => one.click())")
+    expect(settled(form).locator(".verdict:not(:empty)")).to_have_count(3)
+
+
 def test_answers_stay_folded_until_asked_for(visit):
     page = open_exercise(visit, "pca").page
     for summary in ["Show the worked answers", "Show the answers"]:

@@ -51,8 +51,8 @@ def respond(upload: bytes, file_name: str | None, settings: dict[str, str]) -> R
         *(tag("p", notice, class_="notice") for notice in notices.getvalue().splitlines()),
         _variance_table(pca),
         panels(pca, data, T),
-        _abridged("Loadings", pca.loadings_, pca.variable_names_, names, MOST_LISTED),
-        _abridged("Scores", T, _first_row_names(data), names, SHOWN_ROWS),
+        _abridged("Loadings", pca.loadings_, pca.variable_names_, names, MOST_LISTED, ".4f"),
+        _abridged("Scores", T, _first_row_names(data), names, SHOWN_ROWS, "#.5g"),
         tag("h3", "Download"),
         tag("ul", *(tag("li", tag("a", name, download=name)) for name in files), class_="row"),
         tag("h3", "The worked example"),
@@ -96,7 +96,7 @@ def _first_row_names(data: Table) -> list[str]:
 
 def _preview(data: Table) -> Html:
     labels = {f"{name} (label)": column for name, column in data.labels.items()}
-    return _abridged("Data", data.values, _first_row_names(data), data.variable_names, SHOWN_ROWS, labels, digits=10)
+    return _abridged("Data", data.values, _first_row_names(data), data.variable_names, SHOWN_ROWS, ".10g", labels)
 
 
 def _abridged(
@@ -105,14 +105,14 @@ def _abridged(
     rows: list[str],
     columns: list[str],
     most_rows: int,
+    number_format: str,
     labels: dict[str, Vector] | None = None,
-    digits: int = 4,
 ) -> Html:
     """The top left corner of a matrix, and its labels."""
     corner, labels = values[:most_rows, :SHOWN_COLUMNS], labels or {}
     cells = [["", *columns[:SHOWN_COLUMNS], *labels]]
     for m, row in enumerate(corner):
-        numbers = ["missing" if np.isnan(value) else f"{value:.{digits}g}" for value in row]
+        numbers = ["missing" if np.isnan(value) else format(value, number_format) for value in row]
         cells.append([rows[m], *numbers, *(str(column[m]) for column in labels.values())])
     sizes = zip(corner.shape, values.shape, ["rows", "columns"])
     cut = " and ".join(f"{shown} of {whole:,} {what}" for shown, whole, what in sizes if shown < whole)

@@ -24,7 +24,7 @@ CHOICES: dict[str, dict[str, Setting | None]] = {
 LISTS = ("label", "exclude", "columns", "indicators", "missing")
 COUNTS = ("skip_rows", "skip_footer")
 HINTS = {
-    "label": "columns that describe the samples; the first colours the plot",
+    "label": "columns that describe the samples; they can colour the plot",
     "exclude": "columns to leave out",
     "columns": "use only these columns",
     "indicators": "text columns to use as 0/1 variables",
@@ -38,7 +38,7 @@ HINTS = {
     "transpose": "is each sample a column?",
     "encoding": "such as cp1252 or utf-16",
 }
-SCALES = {"none": "Only centre", "sd": "Autoscale (for different units)"}
+SCALES = {"none": "Only centre", "sd": 'Autoscale: scale="sd"'}
 GAPS = {"ask": "Tell me", "drop": "Leave out their rows", "skip": "Skip them, with NIPALS"}
 
 

@@ -11,6 +11,7 @@ from .panels import COLOURS, panel_html
 
 MOST_DOTS = 3000
 MOST_NAMES = 15  # more would cover each other
+OUTER_NAMES = 5  # of more rows than that, those furthest from the centre are named
 LONGEST_NAME = 20  # characters
 MARGIN = 1.15  # an axis is this much longer than the data needs
 
@@ -47,8 +48,9 @@ def _scores(pca: PCA, data: Table, T: Matrix) -> Panel:
             ]
             title += f", by {name}"
             break
-    if data.row_names and len(T) <= MOST_NAMES:
-        marks.append(Text(points, _short(data.row_names), "ink"))
+    outermost = rows[np.argsort(-np.linalg.norm(T[rows, :2], axis=1))]
+    named = outermost if len(T) <= MOST_NAMES else outermost[:OUTER_NAMES]
+    marks.append(Text(points[named], _short([data.row_name(m) for m in named]), "ink"))
     return Panel(title, x, y, marks)
 
 

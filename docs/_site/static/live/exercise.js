@@ -9,6 +9,8 @@ export function exercise(form) {
   const problem = one(form, ".problem", HTMLElement);
   const kind = form.dataset.kind;
   let student = name.value; // whose problem is on show
+  /** @type {Set<Element>} questions without a verdict yet: each request has them all, as only the newest is kept */
+  const waiting = new Set();
 
   function newProblem() {
     const wanted = name.value;
@@ -24,14 +26,14 @@ export function exercise(form) {
     return all(question, "tbody tr", Element).map((row) => all(row, "input", HTMLInputElement).map((box) => box.value));
   }
 
-  /** @param {Element} asked is checked with every other answer, since only the newest request is kept */
+  /** @param {Element} asked */
   function check(asked) {
-    const questions = all(problem, ".question", HTMLElement).filter(
-      (question) => question === asked || cells(question).flat().every(Boolean),
-    );
+    waiting.add(asked);
+    const questions = all(problem, ".question", HTMLElement).filter((question) => waiting.has(question));
     const answers = Object.fromEntries(questions.map((question) => [question.dataset.letter, cells(question)]));
     widget.ask({ kind, student, answers }, ({ verdicts }) => {
       for (const question of questions) {
+        waiting.delete(question);
         const letter = question.dataset.letter ?? "";
         const isAsSent = JSON.stringify(cells(question)) === JSON.stringify(answers[letter]);
         if (isAsSent) showVerdict(question, verdicts?.[letter]);
