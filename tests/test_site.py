@@ -70,7 +70,7 @@ def test_a_lesson_becomes_a_page_and_entries_in_the_index(tmp_path):
 
     written = equation_index.pages([run])
     entries = {entry.partition("\n")[0]: entry for entry in written["equations/standard_deviation.md"].split("\n## ")}
-    assert "call it:** [1. A title]" in entries["standard_deviations"] and "Other lessons" in entries["variances"]
+    assert "call it:** [1. A title]" in entries["standard_deviations"] and "indirectly" in entries["variances"]
     assert "return np.sqrt(variances(Xc))" in entries["standard_deviations"] and "def test_" in entries["variances"]
     documents, _, beyond = written["equations/index.md"].partition("## Beyond")
     assert "[center]" in documents and "[pls_weight]" in beyond and "[pls_weight]" not in documents

@@ -73,7 +73,7 @@ def pages() -> dict[str, str]:
     for section, (title, _) in SECTIONS.items():
         own = [entry for entry in everything if entry.section == section]
         classes = [entry for entry in own if inspect.isclass(entry.value)]
-        parts = [f"# {title}", "\n".join(["| Name | What it is |", "|---|---|", *map(_row, own)])]
+        parts = [f"# {title}", "\n".join(map(_summary, own))]
         if classes:
             parts.append(toctree([f"/{entry.page}" for entry in classes], ":hidden:"))
         parts += [_rst([f".. autofunction:: {entry.name}"]) for entry in own if entry not in classes]
@@ -83,9 +83,9 @@ def pages() -> dict[str, str]:
     return written
 
 
-def _row(entry: Entry) -> str:
-    summary = " ".join((inspect.getdoc(entry.value) or "").partition("\n\n")[0].split()).replace("|", r"\|")
-    return f"| `{entry.name}` | {summary} |"
+def _summary(entry: Entry) -> str:
+    summary = " ".join((inspect.getdoc(entry.value) or "").partition("\n\n")[0].split())
+    return f"- `{entry.name.removeprefix('refpca.')}`: {summary}"
 
 
 def _class_lines(entry: Entry) -> Iterator[str]:

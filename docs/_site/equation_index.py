@@ -107,5 +107,5 @@ def _entry(function: FunctionType, tested: list[Identity], runs: list[Run]) -> s
     if calling:
         parts.append("**Lessons that call it:** " + "; ".join(calling))
     if reaching:
-        parts.append("**Other lessons in which it runs:** " + ", ".join(reaching))
+        parts.append("**Lessons that run it indirectly:** " + ", ".join(reaching))
     return "\n\n".join(parts if calling or reaching else [*parts, "No lesson runs it."])

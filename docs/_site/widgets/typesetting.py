@@ -16,7 +16,7 @@ BEFORE = {
 }
 # What it writes that a browser shows badly, and the mended form.
 AFTER = {
-    r"<mo[^>]*>(&#x0007C;)</mo>": r"<mtext>\1</mtext>",  # a bar for size takes no spaces
+    r"<mo[^>]*>(&#x0007C;|&#x0002E;)</mo>": r"<mtext>\1</mtext>",  # a bar for size, or a full stop, takes no spaces
     "<mi>&#x0007E;</mi>": "<mo>∼</mo>",
     "<mi>&#x000B1;</mi>": "<mo>±</mo>",
     "&#x000AF;</mo></mover>": "\N{OVERLINE}</mo></mover>",  # the bar of a mean, which would be as short as a dot
