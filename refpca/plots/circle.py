@@ -16,13 +16,14 @@ from . import style
 from .arguments import plane
 from .arrows import draw_arrows, longest
 from .ellipses import ANGLES
-from .frame import color_bar, equal_units, legend, note, styled
+from .frame import color_bar, equal_units, note, room, styled
 from .labels import Labels
 from .score_models import component_label, require_loadings
 from .text import listed
 from .variables import Variables, variables_of
 
 MOST_ARROWS = 30
+WIDTH_FOR_FIVE_TICKS = 25  # in font sizes
 
 
 def correlation_circle(
@@ -45,26 +46,23 @@ def correlation_circle(
     columns = plane(components, pca.n_components_)
     if len(columns) == 1:
         raise ValueError("A correlation circle needs two components. Use two, or draw one with plots.loadings.")
-    groups = {"in the model": (variables_of(pca), pca.correlations(X)[:, columns])}
-    Z = None if isinstance(Z, Mapping) and not Z else Z
-    if Z is not None:
-        tables = Z.values() if isinstance(Z, Mapping) else [Z]
+    groups = [(variables_of(pca), pca.correlations(X)[:, columns], style.ink(0.87))]
+    tables = list(Z.values()) if isinstance(Z, Mapping) else [Z]
+    if Z is not None and tables:
         R = np.vstack([pca.correlations(X, table) for table in tables])[:, columns]
-        groups["supplementary"] = Variables(len(R), _supplementary_names(Z, len(R))), R
+        groups.append((Variables(len(R), _supplementary_names(Z, len(R))), R, style.accent()))
 
     ax = styled(ax, *(component_label(pca, a) for a in columns), tall=True)
     _draw_circle(ax)
-    tips = np.vstack([R for _, R in groups.values()])
-    labels = Labels(ax, tips, style.marker_size(3))
+    labels = Labels(ax, np.vstack([R for _, R, _ in groups]), style.marker_size(3))
     labels.keep_off([beyond.ellipse(np.zeros(2), np.eye(2), 1, ANGLES)])
-    colors = style.ink(0.87), style.accent()
-    for (variables, R), color in zip(groups.values(), colors):
-        shown = _choose_arrows(ax, variables, R, color, under=2 * (Z is not None))
+    for variables, R, color in groups:
+        shown = _choose_arrows(ax, variables, R, color)
         tails = np.zeros((len(shown), 2))
         draw_arrows(ax, tails, R[shown], color)
         labels.name_arrows(tails, R[shown], variables.kept_names(shown), color, bold=False)
-    if Z is not None:
-        legend(ax, [(name, ax.plot([], [], color=color)[0]) for name, color in zip(groups, colors)])
+    if len(groups) > 1:  # a legend would take the room that the circle needs
+        note(ax, "Coloured arrows: supplementary")
     return ax
 
 
@@ -84,12 +82,13 @@ def _draw_circle(ax: Axes) -> None:
     ax.plot([-1, 1, np.nan, 0, 0], [0, 0, np.nan, -1, 1], color=style.GREY, linewidth=style.line_width(0.5), zorder=1)
     ax.update_datalim([(-1.05, -1.05), (1.05, 1.05)])  # with room for the names
     ax.autoscale_view()
-    ticks = [-1, -0.5, 0, 0.5, 1]
+    is_wide = room(ax)[0] > WIDTH_FOR_FIVE_TICKS * style.font_size("xtick.labelsize")
+    ticks = np.linspace(-1, 1, 5 if is_wide else 3)
     ax.set(xticks=ticks, yticks=ticks)
     equal_units(ax)
 
 
-def _choose_arrows(ax: Axes, variables: Variables, R: Matrix, color: str, under: int) -> Vector:
+def _choose_arrows(ax: Axes, variables: Variables, R: Matrix, color: str) -> Vector:
     """The variables that get an arrow. If they are too many for that, each gets a dot."""
     lengths = np.linalg.norm(R, axis=1)
     if not lengths.all():
@@ -104,5 +103,5 @@ def _choose_arrows(ax: Axes, variables: Variables, R: Matrix, color: str, under:
             wavelengths = variables.wavelengths[variables.kept]
             scale = ScalarMappable(Normalize(wavelengths.min(), wavelengths.max()), style.color_map("amounts"))
             ax.scatter(x, y, size, scale.to_rgba(wavelengths), linewidths=0)
-            color_bar(ax, scale, variables.title, under=under)
+            color_bar(ax, scale, variables.title)
     return shown[lengths[shown] > 0]

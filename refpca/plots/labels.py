@@ -18,7 +18,7 @@ from .text import plain
 FEW_NAMES = 20  # so few names are written on top of points sooner than left out
 FULLEST = 0.14  # names shrink if together they would cover more than this share of the axes
 SHRINK_STEPS = (0.85, style.SMALLEST)  # and they shrink to these sizes if they do not fit
-MARGIN = 0.09  # round the data, as a share of its range, so that the outermost points have room for names
+MARGIN = 0.09  # round the data, as a share of its range, to leave room for names
 PADDING = (0.45, 0.1)  # beside and above a name, in font sizes
 
 
@@ -45,7 +45,7 @@ class Labels(Artist):
         self.outlines += [np.hstack([vertices[:-1], vertices[1:]]) for vertices in outlines]
 
     def name_points(self, points: Matrix, names: Iterable[object]) -> None:
-        if len(points):
+        if 0 < len(points) <= FEW_NAMES:  # these are usually the outermost points
             self.ax.margins(MARGIN)
         self._add(points, np.full(points.shape, np.nan), names, style.ink(0.85), "normal")
 

@@ -20,6 +20,7 @@ LEADER_COST = 0.6
 CORNER_COST = 0.3
 TURN_COST = 0.5  # for each radian away from the way that an arrow points
 NEAR_POINT_COST = 2.0
+AMBIGUOUS_COST = 7.0  # near another point, and with no leader to say which is meant
 TOUCHED_POINT_COST = 4.0
 OUTLINE_COST = 1.0
 CROSSING_COST = 3.0
@@ -75,7 +76,8 @@ class Places:
         self.costs += np.where(covered, np.where(may_cover[:, None], COVERING_COST + np.log1p(covered), np.inf), 0)
         self.costs[arrows.count(self.boxes, CELL) > 0] = np.inf
         near_another = points.count(self.boxes, self.radius + NEAR) > ~self.has_leader  # its own point is near too
-        self.costs += NEAR_POINT_COST * near_another + OUTLINE_COST * (outlines.count(self.boxes) > 0)
+        self.costs += near_another * np.where(self.has_leader, NEAR_POINT_COST, AMBIGUOUS_COST)
+        self.costs += OUTLINE_COST * (outlines.count(self.boxes) > 0)
         # A leader that touches another point seems to come from it. Look at spots along it, past its own point.
         starts, ends = self.leaders[..., None, :2], self.leaders[..., None, 2:]
         spots = starts + np.linspace(0, 1, 21)[1:, None] * (ends - starts)

@@ -76,6 +76,7 @@ class Variables:
         ax.set_yticks(range(len(names)), names, fontsize=min(size, 0.85 * height / len(names), half_the_width))
         ax.set_ylim(len(names) - 0.4, -0.6)
         label_axes(ax, what, "")
+        ax.xaxis.label.set_wrap(True)  # long names push the axes, and so this label, towards the figure's edge
 
     def _line(self, ax: Axes, values: Vector, band: Matrix | None, color: str) -> Artist:
         if band is not None:

@@ -7,7 +7,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 from numpy.testing import assert_allclose
 
-from refpca import PCA, Table, datasets, plots
+from refpca import PCA, Monitor, Table, datasets, plots
 from refpca.plots import placement
 from refpca.plots.labels import Labels
 from tests.plots.reading import bars, notes, points, written
@@ -173,6 +173,14 @@ def test_a_row_is_chosen_and_called_by_its_name(new, key):
         assert_allclose(bars(ax).sum(), pca.q(table)[7])
     marked = plots.scores(pca, table, test=[name], ax=new()).lines[1]
     assert_allclose(marked.get_xydata(), pca.transform(table)[[7]])
+
+
+@pytest.mark.parametrize("draw", [plots.t2_q, plots.control_chart])
+def test_alarms_are_called_by_the_names_of_the_rows_that_were_checked(draw, new):
+    rows = np.tile(table.values.mean(axis=0), (3, 1))
+    rows[1] += [9, -9, 9, -9]
+    frame = pd.DataFrame(rows, pd.date_range("2024-03-01", periods=3), table.columns)
+    assert list(written(draw(Monitor(PCA(2)).fit(table).check(frame), ax=new()))) == ["2024-03-02"]
 
 
 def test_a_few_spectra_are_named_in_the_legend(new, key):

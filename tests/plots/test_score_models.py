@@ -25,13 +25,13 @@ def tips(ax):
 
 
 @pytest.mark.parametrize("model", [PCA(3), PCA(3, scale="sd", whiten=True), PLS(3, scale="sd")])
-def test_the_circle_has_the_correlations_and_every_name(model, new, key):
+def test_the_circle_has_the_correlations_and_every_name(model, new):
     T = model.fit(X, y).scores(X)[:, [2, 0]]
     ax = plots.correlation_circle(model, X, Y, components=(3, 1), ax=new())
     assert_allclose([tips(ax)[name] for name in wine.columns], np.corrcoef(wine.values.T, T.T)[:13, 13:], atol=1e-12)
     boxes = list(written(ax).values())
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * 13
-    assert key(ax) == ["in the model", "supplementary"] and ax.get_aspect() == 1
+    assert notes(ax) == "Coloured arrows: supplementary" and ax.get_aspect() == 1
     assert len({text.get_color() for text in ax.texts}) == 2
 
 
@@ -129,7 +129,7 @@ def test_coefficients_of_preprocessed_spectra(new):
 
 def test_the_intervals_are_scaled_with_the_coefficients(new):
     ensemble = bootstrap(PLS(2, scale="sd"), X, Y, n_resamples=39)
-    ax = plots.coefficients(ensemble, response=1, ax=new())
+    ax = plots.coefficients(ensemble, response="malic_acid", ax=new())
     assert_allclose(np.array(ax.collections[0].get_segments())[..., 0].T, ensemble.coef_interval()[..., 1] * sd)
 
 

@@ -36,7 +36,7 @@ def test_the_examples_are_of_every_plot():
     assert set(EXAMPLES) == set(plots.__all__) - {"COLORS", "panels", "save"}
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.filterwarnings("error::UserWarning", "ignore::DeprecationWarning")
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_in_a_lecture_hall_all_text_is_large_whole_apart_and_seen(name, monkeypatch):
     with plt.style.context(LECTURE_HALL):
@@ -116,7 +116,7 @@ def test_another_suffix_is_refused_and_nothing_is_written(name, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.filterwarnings("error::UserWarning", "ignore::DeprecationWarning")
 def test_a_file_follows_the_style(tmp_path):
     sizes = []
     for dpi in (50, 100):
