@@ -121,7 +121,8 @@ for name, p in lines.items():
     P = np.array([p]).T  # p as a column
     T = eq.project(Xc, P)
     kept, error = (T**2).sum(), (eq.residuals(Xc, T, P) ** 2).sum()
-    print(f"{name:17} {eq.variances(T)[0]:8.0f} {kept:6.0f} + {error:5.0f} = {kept + error:5.0f}")
+    print(f"{name:17} {eq.variances(T)[0]:8.0f}", end=" ")
+    print(f"{kept:6.0f} + {error:5.0f} = {kept + error:5.0f}")
 
 # %% [markdown]
 # We do not even need the scores to find their variance. Put $t = X_c\,p$ into the formula for a variance, and the

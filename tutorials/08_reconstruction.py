@@ -163,7 +163,7 @@ axes[0, 0].legend(fontsize=11, loc="upper right")
 plt.show()
 
 # %% [markdown]
-# Lesson 23 uses the feature vector to remove unwanted shapes, and lesson 26 uses residuals to detect faults.
+# Lesson 23 chooses components to remove unwanted shapes, and lesson 26 uses residuals to detect faults.
 #
 # ## Exercises
 #
