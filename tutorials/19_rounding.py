@@ -46,12 +46,12 @@ for offset in offsets:
 
 # %%
 # Figure: As the offset grows, the shortcut loses every digit. Centring first does not. | Slides 4 to 6; Intro, eq. 2
-ax = plots.panels("large_offset")
+ax = plots.panels("large_offset", size=(9, 4.6))
 ax.loglog(offsets, by_pca, "o-", label="PCA: centring first")
 ax.loglog(offsets, by_shortcut, "s-", label="the shortcut")
 ax.axhline(1, color="grey", linestyle=":", label="no digit is right")
 ax.set(xlabel="Offset", ylabel="Relative error of the first eigenvalue")
-ax.legend(fontsize=11, loc="upper left", bbox_to_anchor=(0, 0.8), frameon=False)
+ax.legend(fontsize=11, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 plt.show()
 
 # %% tags=["check"]
@@ -101,12 +101,12 @@ for spread in spreads:
 
 # %%
 # Figure: The covariance matrix loses a thin direction long before the SVD does. | Slides 7
-ax = plots.panels("thin_direction")
+ax = plots.panels("thin_direction", size=(9, 4.6))
 ax.loglog(1 / spreads, by_pca, "o-", label="PCA")
 ax.loglog(1 / spreads, from_C, "s-", label="the eigenvalues of C")
 ax.axhline(1, color="grey", linestyle=":", label="no digit is right")
 ax.set(xlabel="Largest spread ÷ smallest spread", ylabel="Relative error of the last eigenvalue")
-ax.legend(fontsize=11, loc="upper left", bbox_to_anchor=(0, 0.8), frameon=False)
+ax.legend(fontsize=11, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 plt.show()
 
 # %% tags=["check"]
