@@ -8,7 +8,7 @@ def center(X: Matrix, mean: Vector) -> Matrix:
 
     $$X_c = X - \mathbf{1}\bar x^\top$$
 
-    The Slides call the result "row data adjust", and hold it with one sample in each column.
+    Here 1 is a column of M ones. The Slides' "row data adjust" is Xc transposed, with one variable in each row.
 
     Source: Eigenvector Research, *Advanced Preprocessing: Introduction*, eq. 2 and 3.
 

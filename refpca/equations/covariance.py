@@ -10,7 +10,8 @@ def pair_covariance(x: Vector, y: Vector) -> float:
 
     $$\mathrm{cov}(x, y) = \frac{1}{M - 1}\sum_{m=1}^{M} (x_m - \bar x)(y_m - \bar y)$$
 
-    The Slides call the two variables X and Y.
+    The Slides call the two variables X and Y. Slide 5 says that with a negative covariance they "decrease together",
+    which is a slip.
 
     Source: Day, *Principal Component Analysis*, slides 4-5.
 
@@ -25,6 +26,8 @@ def covariance_matrix(Xc: Matrix) -> Matrix:
     r"""Covariance of every pair of columns of centred data: (M, N) -> (N, N).
 
     $$C = \frac{X_c^\top X_c}{M - 1}$$
+
+    The Slides build C one pair of columns at a time. This product finds all the pairs at once.
 
     Source: Day, *Principal Component Analysis*, slides 4-6.
 
@@ -41,7 +44,10 @@ def correlation_matrix(C: Matrix) -> Matrix:
 
     $$r_{ij} = \frac{c_{ij}}{s_i s_j}$$
 
-    Source: *Principal Component Regression Analysis*, "Algorithm", whose C is that of autoscaled data.
+    The Lecture calls its C the correlation matrix, which is true once the data is autoscaled as it advises. Autoscaling
+    divides each covariance by two standard deviations, the square roots of the diagonal of C.
+
+    Source: *Principal Component Regression Analysis*, "Algorithm" and "Practical Tips", in words: C after autoscaling.
     """
     s = np.sqrt(np.diag(C))
     return C / s / s[:, None]

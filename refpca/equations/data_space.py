@@ -8,6 +8,9 @@ def similarity_layer(T: Matrix, lam: Vector) -> Matrix:
 
     $$A = \frac{\Lambda^{-1} T^\top}{M - 1}$$
 
+    The Lecture draws this as the second layer of a network, whose weights are the training scores. Dividing by the
+    eigenvalues is its "Mahalanobis scaling in data space". In its drawing, M counts variables and H components.
+
     Source: *Principal Component Regression Analysis*, "PCA in Data Space", in words.
     """
     M = len(T)
@@ -29,9 +32,10 @@ def sample_weights(S: Matrix) -> Matrix:
 
     $$\hat y = \bar y + S y = \left(\tfrac{1}{M} + S\right) y$$
 
-    The 1 / M carries the mean of y, which the Lecture takes to be zero.
+    The Lecture weighs the training responses by S alone, which is right when their mean is 0. Adding 1 / M to each
+    weight adds the mean of y.
 
-    Source: *Principal Component Regression Analysis*, "PCA in Data Space", in words.
+    Source: *Principal Component Regression Analysis*, "PCA in Data Space", in words; the 1 / M is ours.
     """
     M = S.shape[1]
     return 1 / M + S

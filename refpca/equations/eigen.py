@@ -1,4 +1,4 @@
-"""The principal components: eigenvectors of the covariance matrix, and other ways to the same vectors."""
+"""The principal components: the eigenvectors of the covariance matrix."""
 
 import numpy as np
 
@@ -12,14 +12,14 @@ def eigenpairs(C: Matrix) -> tuple[Vector, Matrix]:
 
     The Lecture holds the eigenvectors as the rows of B, so its B is our P transposed.
 
-    Source: Day, *Principal Component Analysis*, slides 7-8.
+    Source: Day, *Principal Component Analysis*, slides 7-8; *Principal Component Regression Analysis*, "Algorithm".
 
     >>> lam, P = eigenpairs(np.array([[2.0, 1.0], [1.0, 2.0]]))
     >>> lam
     array([3., 1.])
     """
     lam, P = np.linalg.eigh(C)
-    return lam[::-1], P[:, ::-1]
+    return lam[::-1], P[:, ::-1]  # NumPy gives the smallest first
 
 
 def variance_shares(lam: Vector, total: float) -> Vector:
@@ -27,9 +27,9 @@ def variance_shares(lam: Vector, total: float) -> Vector:
 
     $$\frac{\lambda_a}{\sum_b \lambda_b} = \frac{\lambda_a}{\mathrm{tr}\, C}$$
 
-    The documents compare components by their eigenvalues. Dividing by the total only changes the unit.
+    The total is also the trace of C, the sum of its diagonal, so it is known without finding every eigenvalue.
 
-    Source: *Principal Component Regression Analysis*, "Algorithm", in words: the eigenvalues are variances.
+    Source: *Principal Component Regression Analysis*, "Algorithm": eigenvalues are variances. The division is ours.
 
     >>> variance_shares(np.array([3.0, 1.0]), total=4.0)
     array([0.75, 0.25])

@@ -6,11 +6,12 @@ from .notation import Matrix, Vector
 
 
 def normal_equations(X: Matrix, y: Vector) -> Vector:
-    r"""The textbook least-squares weights. It loses twice the digits that X's condition number costs.
+    r"""The weights w that bring Xw nearest to y. When columns are nearly dependent, rounding errors in w grow quickly.
 
     $$w = (X^\top X)^{-1} X^\top y$$
 
-    The Lecture writes n x m for the shape of X, where we write M x N.
+    Solving (XᵀX) w = Xᵀy gives w without forming the inverse. The Lecture writes n x m for the shape of X, where we
+    write M x N.
 
     Source: *Principal Component Regression Analysis*, "Classical Regression Analysis".
 
@@ -21,12 +22,13 @@ def normal_equations(X: Matrix, y: Vector) -> Vector:
 
 
 def pseudo_inverse(T: Matrix, P: Matrix) -> Matrix:
-    r"""The Penrose inverse of X from all its scores and loadings. It exists at any rank: -> (N, M).
+    r"""The Penrose inverse of X = TPᵀ, from all its scores and loadings. It exists at any rank: -> (N, M).
 
     $$X^+ = P\, (T^\top T)^{-1} T^\top, \text{ which at full rank is } (X^\top X)^{-1} X^\top$$
 
-    The Lecture gives the form on the right. The form on the left applies it to the scores, as its implicit PCR does.
+    The form on the left applies the Lecture's formula to the scores, and goes back to the variables as implicit PCR
+    does.
 
-    Source: *Principal Component Regression Analysis*, "Classical Regression Analysis".
+    Source: *Principal Component Regression Analysis*, "Classical Regression Analysis", for the form on the right.
     """
     return P @ np.linalg.solve(T.T @ T, T.T)

@@ -9,7 +9,7 @@ import numpy as np
 from .notation import Matrix, Vector
 from .projection import project
 
-TOLERANCE = 1e-12  # a loading has converged when an iteration moves it less than this
+TOLERANCE = 1e-12  # a loading has converged when it moves less than this, some thousand times its rounding error
 
 
 class Iteration(NamedTuple):
@@ -28,7 +28,9 @@ def nipals_iterations(Xc: Matrix, starts: Iterable[Vector]) -> Iterator[Iteratio
     r"""The whole algorithm: it finds one component from each starting loading, and yields every iteration.
 
     $$p \leftarrow \frac{E^\top t}{\|E^\top t\|}, \qquad t \leftarrow E p, \qquad
-    \text{until } p \text{ stays; then } E \leftarrow E - t p^\top$$
+    \text{until } p \text{ stops changing; then } E \leftarrow E - t p^\top$$
+
+    E starts as the centred data. The starting loadings and the tolerance are our choice.
 
     Source: *Principal Component Regression Analysis*, "NIPALS Algorithm: Part 2".
 
@@ -68,7 +70,7 @@ def nipals_step(E: Matrix, t: Vector) -> tuple[Vector, Vector]:
 
 
 def score_variance(t: Vector) -> float:
-    r"""The eigenvalue that belongs to the scores t.
+    r"""The variance of the centred scores t. Once NIPALS has converged, it is the component's eigenvalue.
 
     $$\lambda = \frac{t^\top t}{M - 1}$$
 
@@ -79,7 +81,7 @@ def score_variance(t: Vector) -> float:
 
 
 def deflate(E: Matrix, t: Vector, p: Vector) -> Matrix:
-    r"""Take a finished component out, so that the next one is the largest left: (M, N) -> (M, N).
+    r"""Subtract a finished component, so that the next one is the largest that remains: (M, N) -> (M, N).
 
     $$E \leftarrow E - t p^\top$$
 

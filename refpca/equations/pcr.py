@@ -5,7 +5,7 @@ from .notation import Matrix, Vector
 
 
 def score_coefficients(T: Matrix, y: Vector) -> Vector:
-    r"""Explicit PCR: least squares on the scores, whose matrix is small and nearly diagonal: -> (h,).
+    r"""Explicit PCR: least squares on the scores. TᵀT is small and diagonal, so it is easy to invert: -> (h,).
 
     $$b = (T^\top T)^{-1} T^\top y$$
 
@@ -18,6 +18,8 @@ def explicit_prediction(T_new: Matrix, b: Vector, y_mean: Vector) -> Vector:
     r"""Predict from the scores of new samples.
 
     $$\hat y = \bar y + T_{\text{new}}\, b$$
+
+    The scores are centred, so they predict only the difference from the mean of y. We add that mean back.
 
     Source: *Principal Component Regression Analysis*, "Explicit PCA Regression on training/test set".
     """

@@ -8,9 +8,9 @@ def project(Xc: Matrix, P: Matrix) -> Matrix:
 
     $$T = X_c P$$
 
-    The Slides call the scores "final data". The Lecture writes B for P transposed, and n x m for M x N.
+    The Slides' "final data" is T transposed. The Lecture writes B for P transposed, and n x m for M x N.
 
-    Source: Day, *Principal Component Analysis*, slide 9.
+    Source: Day, *Principal Component Analysis*, slide 9; *Principal Component Regression Analysis*, "Algorithm".
 
     >>> project(np.array([[3.0, 4.0]]), P=np.array([[0.6], [0.8]]))
     array([[5.]])

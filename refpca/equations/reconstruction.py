@@ -12,7 +12,7 @@ def feature_vector(P: Matrix, K: Sequence[int]) -> Matrix:
 
     The Slides hold it transposed, as the "row feature vector".
 
-    Source: Day, *Principal Component Analysis*, slide 10.
+    Source: Day, *Principal Component Analysis*, slide 10, in words.
 
     >>> feature_vector(np.array([[11, 12, 13]]), [1, 3])
     array([[11, 13]])
@@ -27,9 +27,10 @@ def reconstruct(T: Matrix, P: Matrix, mean: Vector | float) -> Matrix:
 
     $$\hat X = T_K P_K^\top + \mathbf{1}\bar x^\top$$
 
-    The Slides leave the mean unmentioned. It must be added back, because centring took it away.
+    K is the set of components that are kept. Slide 10 says that the scores on all the components are the original
+    data. They are the data turned to new axes: multiplying by Pᵀ turns it back, and the mean must then be added.
 
-    Source: Day, *Principal Component Analysis*, slides 9-10, in words.
+    Source: *Principal Component Regression Analysis*, "Beyond Regression": X ≈ TB, with B for Pᵀ. The mean is ours.
 
     >>> reconstruct(np.array([[5.0]]), P=np.array([[0.6], [0.8]]), mean=np.array([10.0, 20.0]))
     array([[13., 24.]])
@@ -48,13 +49,14 @@ def residuals(Xc: Matrix, T: Matrix, P: Matrix) -> Matrix:
 
 
 def project_out(X: Matrix, P_R: Matrix) -> Matrix:
-    r"""Remove the orthonormal shapes P_R from every row. Applied to a reconstruction, it cleans the mean too.
+    r"""Remove unwanted shapes from every row. They are the columns of P_R, which are perpendicular and of length 1.
 
-    $$X (I - P_R P_R^\top)$$
+    $$X (I - P_R P_R^\top) = X - (X P_R) P_R^\top$$
 
-    For centred data this is leaving those components out of the feature vector. Cleaning the mean too is our addition.
+    For centred data, this is the same as leaving those components out of the feature vector. If X holds the mean,
+    the shapes are removed from the mean too, which the Slides do not do.
 
-    Source: Day, *Principal Component Analysis*, slide 11, in words.
+    Source: Day, *Principal Component Analysis*, slide 11, in words: leave the shapes out of the feature vector.
 
     >>> project_out(np.array([[3.0, 4.0]]), np.array([[1.0], [0.0]]))
     array([[0., 4.]])

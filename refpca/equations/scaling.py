@@ -1,4 +1,4 @@
-"""Scalings. Down the columns, each calibrates an origin and a divisor that `rescale` then applies."""
+"""Scalings. Each finds an origin and a divisor from the calibration rows, and `rescale` applies them to any rows."""
 
 import numpy as np
 
@@ -44,7 +44,7 @@ def range_scaling(X: Matrix) -> tuple[Vector, Vector]:
 
     $$o_n = \min_m x_{mn}, \qquad s_n = \max_m x_{mn} - o_n$$
 
-    Source: sneer documentation, *Preprocessing*, "range".
+    Source: sneer documentation, *Preprocessing*, "range", in words.
 
     >>> range_scaling(np.array([[1.0, 10.0], [3.0, 50.0]]))
     (array([ 1., 10.]), array([ 2., 40.]))
@@ -58,9 +58,9 @@ def matrix_scaling(X: Matrix) -> tuple[Vector, Vector]:
 
     $$o = \min_{m,n} x_{mn}, \qquad s = \max_{m,n} x_{mn} - o$$
 
-    Source: sneer documentation, *Preprocessing*, "matrix".
+    Source: sneer documentation, *Preprocessing*, "matrix", in words.
     """
-    return range_scaling(X.reshape(-1, 1))
+    return range_scaling(X.reshape(-1, 1))  # the whole matrix as one long column
 
 
 def tsne_divisor(Xc: Matrix) -> float:
@@ -68,6 +68,6 @@ def tsne_divisor(Xc: Matrix) -> float:
 
     $$s = \max_{m,n} |x_{mn} - \bar x_n|$$
 
-    Source: sneer documentation, *Preprocessing*, "tsne".
+    Source: sneer documentation, *Preprocessing*, "tsne", in words.
     """
     return float(np.abs(Xc).max())

@@ -63,6 +63,8 @@ def discriminant(means: Matrix, within: Matrix, priors: Vector) -> tuple[Matrix,
 
     $$\delta_k(z) = z^\top C_w^{-1} \mu_k - \tfrac{1}{2} \mu_k^\top C_w^{-1} \mu_k + \ln \pi_k$$
 
+    C_w is the covariance `within` the classes, and the `priors` π are the classes' shares of all samples.
+
     Source: not in the documents.
     """
     W = np.linalg.solve(within, means.T)

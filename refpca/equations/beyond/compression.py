@@ -4,7 +4,7 @@ from ..notation import Vector
 
 
 def stored_numbers(M: int, N: int, h: Vector) -> Vector:
-    r"""How many numbers stand in for the M N of the data: scores, loadings and the mean.
+    r"""How many numbers are stored in place of the M x N cells of the data: the scores, the loadings and the mean.
 
     $$M h + N h + N$$
 

@@ -20,9 +20,11 @@ def condition_number(lam: Vector) -> float:
 
 
 def recentred_covariance(C_shifted: Matrix, d: Vector, M: int) -> Matrix:
-    r"""Covariance about the mean, from that about a point that misses it by d. Accurate while d is small.
+    r"""The covariance matrix, from products that were taken about a point that lies at d from the mean.
 
     $$C = C_{\text{shifted}} - \frac{M}{M - 1}\, d d^\top$$
+
+    If d is large beside the standard deviations, the two terms nearly cancel and digits are lost.
 
     Source: not in the documents.
     """

@@ -1,4 +1,4 @@
-"""How large T² and Q may be for a sample that belongs. Each takes the quantile of the distribution that it names."""
+"""How large T² and Q may be for an ordinary sample. Each limit is given a quantile of the distribution it names."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from ..notation import Matrix, Vector
 
 
 def new_row_t2_limit(M: int, h: int, f_quantile: float) -> float:
-    r"""The T² limit for rows that took no part in the fit.
+    r"""The T² limit for rows that took no part in the fit, from a quantile of the F distribution.
 
     $$\frac{h (M^2 - 1)}{M (M - h)}\, F_{h,\, M - h}$$
 
@@ -16,7 +16,9 @@ def new_row_t2_limit(M: int, h: int, f_quantile: float) -> float:
 
 
 def calibration_t2_limit(M: int, beta_quantile: float) -> float:
-    r"""The T² limit for the calibration rows, which pulled the model towards themselves.
+    r"""The T² limit for the calibration rows, from a quantile of the beta distribution.
+
+    It is lower than the limit for new rows, because each of these rows pulled the model towards itself.
 
     $$\frac{(M - 1)^2}{M}\, B_{h/2,\, (M - h - 1)/2}$$
 
@@ -26,9 +28,11 @@ def calibration_t2_limit(M: int, beta_quantile: float) -> float:
 
 
 def matched_chi_squared(mean: float, variance: float) -> tuple[float, float]:
-    r"""The scale g and degrees of freedom k that give a chi-squared Q's mean and variance. Box takes θ₁ and 2θ₂.
+    r"""The scale g and the degrees of freedom k of a chi-squared distribution with the mean m and the variance v of Q.
 
     $$Q \sim g\, \chi^2_k, \qquad g = \frac{v}{2m}, \qquad k = \frac{2 m^2}{v}$$
+
+    Box's limit takes m = θ₁ and v = 2θ₂ from `power_sums`.
 
     Source: not in the documents.
     """
@@ -46,15 +50,17 @@ def power_sums(C: Matrix) -> Vector:
 
 
 def jackson_mudholkar_limit(theta: Vector, z: float) -> float:
-    r"""A Q limit from θ₁, θ₂, θ₃ and the normal quantile z.
+    r"""A Q limit from the `power_sums` θ₁, θ₂ and θ₃, and a quantile z of the normal distribution.
 
     $$\theta_1 \left(1 + \frac{z h_0 \sqrt{2\theta_2}}{\theta_1} + \frac{\theta_2 h_0 (h_0 - 1)}{\theta_1^2}
     \right)^{1/h_0}, \qquad h_0 = 1 - \frac{2\theta_1\theta_3}{3\theta_2^2}$$
 
+    The code takes the power through a logarithm, which keeps its digits when h₀ is near 0.
+
     Source: not in the documents.
     """
     t1, t2, t3 = theta
-    h0 = 1 - 2 * t1 * t3 / (3 * t2**2) or 1e-300  # h0 keeps its sign; at 0 the formula has only a limit
+    h0 = 1 - 2 * t1 * t3 / (3 * t2**2) or 1e-300  # we cannot divide by 0, so a tiny h0 stands in for it
     return float(t1 * np.exp(np.log1p(z * h0 * np.sqrt(2 * t2) / t1 + t2 * h0 * (h0 - 1) / t1**2) / h0))
 
 

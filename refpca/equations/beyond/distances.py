@@ -48,9 +48,12 @@ def q_statistic(E: Matrix) -> Vector:
 
 
 def gram_from_distances(D: Matrix, mean_square: Vector) -> Matrix:
-    r"""Inner products of centred points, from distances to M points and the column means of those points' own D².
+    r"""The inner products of centred points, found from the distances D between them.
 
     $$X_c X_c^\top = -\tfrac{1}{2} J D^2 J, \qquad J = I - \tfrac{1}{M}\mathbf{1}\mathbf{1}^\top$$
+
+    D² squares each cell, and J centres. The rows of D may be new points, and its columns are the M calibration
+    points. `mean_square` holds the column means of D² among the calibration points themselves.
 
     Source: not in the documents; the sneer documentation only names distance matrices.
     """

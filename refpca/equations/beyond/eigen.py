@@ -17,9 +17,10 @@ def variance_along(C: Matrix, p: Vector) -> float:
 
 
 def conventional_signs(P: Matrix) -> Vector:
-    r"""Both p and -p are eigenvectors: the factor, 1 or -1, that makes each one's largest entry positive.
+    r"""For each column of P, the factor, 1 or -1, that makes its largest entry positive.
 
-    Among entries of nearly the same size the first decides, so that rounding cannot.
+    Both p and -p are eigenvectors, so the sign needs a rule. If several entries agree in size to five digits, the
+    first of them decides. Otherwise rounding error could change the sign.
 
     $$\mathrm{sign}(p_n) \text{ for the first } n \text{ with } |p_n| \ge (1 - 10^{-5}) \max_i |p_i|$$
 
@@ -34,7 +35,9 @@ def conventional_signs(P: Matrix) -> Vector:
 
 
 def gram_matrix(Xc: Matrix) -> Matrix:
-    r"""Product of every pair of rows. It has C's non-zero eigenvalues, and is smaller if M < N: (M, N) -> (M, M).
+    r"""The product of every pair of rows: (M, N) -> (M, M).
+
+    It has the same non-zero eigenvalues as C, and is the smaller matrix when M < N.
 
     $$G = \frac{X_c X_c^\top}{M - 1}$$
 
@@ -56,7 +59,9 @@ def gram_loadings(Xc: Matrix, U: Matrix, lam: Vector) -> Matrix:
 
 
 def svd_eigenpairs(A: Matrix, M: int) -> tuple[Vector, Matrix]:
-    r"""Eigenpairs of C without squaring the data, which would lose the small ones. A is Xc or its triangular factor.
+    r"""The eigenvalues and eigenvectors of C, from the singular value decomposition (SVD) of the data.
+
+    Forming C squares the data, which can lose the small eigenvalues. A is Xc, or the triangle R of Xc = QR.
 
     $$A = U \Sigma P^\top, \qquad \lambda_a = \frac{\sigma_a^2}{M - 1} = \frac{\|A p_a\|^2}{M - 1}$$
 

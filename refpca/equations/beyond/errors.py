@@ -10,6 +10,8 @@ def rmse(y: Matrix, y_hat: Matrix) -> Vector:
 
     $$\mathrm{RMSE} = \sqrt{\frac{1}{M} \sum_m (y_m - \hat y_m)^2}$$
 
+    `np.hypot.reduce` is the square root of a sum of squares. It works even when a square would overflow.
+
     Source: not in the documents.
     """
     return np.hypot.reduce(y - y_hat, axis=0, initial=0) / np.sqrt(len(y))
@@ -18,7 +20,8 @@ def rmse(y: Matrix, y_hat: Matrix) -> Vector:
 def r_squared(y: Matrix, y_hat: Matrix) -> Vector:
     r"""Share of each response's variance that is predicted: 1 is perfect, and 0 is no better than the mean.
 
-    $$R^2 = 1 - \frac{\sum_m (y_m - \hat y_m)^2}{\sum_m (y_m - \bar y)^2}$$
+    $$R^2 = 1 - \frac{\sum_m (y_m - \hat y_m)^2}{\sum_m (y_m - \bar y)^2}
+    = 1 - \left(\frac{\mathrm{RMSE}}{\mathrm{RMSE}_{\bar y}}\right)^2$$
 
     Source: not in the documents.
     """
@@ -87,7 +90,9 @@ def observed_directions(P: Matrix, observed: Matrix, ridge: Matrix) -> Matrix:
 
 
 def broken_stick(pieces: int) -> Vector:
-    r"""Expected shares, largest first, of a stick broken at random. A real component should beat its share.
+    r"""The mean lengths, longest first, of the n pieces of a stick of length 1 that is broken at random.
+
+    A component that is more than noise should have a larger share of the variance than its piece has of the stick.
 
     $$b_a = \frac{1}{n} \sum_{i=a}^{n} \frac{1}{i}$$
 

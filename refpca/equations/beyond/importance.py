@@ -29,7 +29,9 @@ def vip(W: Matrix, explained: Vector) -> Vector:
 
 
 def sensitivity(predict: Callable[[Matrix], Matrix], mean: Vector, moves: Matrix) -> Matrix:
-    r"""How far the prediction moves as one variable crosses its spread. `moves` holds rows of diag(s).
+    r"""How far the prediction moves when one variable goes from its mean - s to its mean + s.
+
+    The other variables stay at their means. Each row of `moves` holds one variable's s, and 0 for the others.
 
     $$|\hat y(\bar x + s_n e_n) - \hat y(\bar x - s_n e_n)|$$
 

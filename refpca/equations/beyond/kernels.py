@@ -17,7 +17,7 @@ def linear_kernel(A: Matrix, B: Matrix) -> Matrix:
 
 
 def polynomial_kernel(A: Matrix, B: Matrix, width: float, degree: int) -> Matrix:
-    r"""Inner products of all the products of up to `degree` variables.
+    r"""The inner product when the features are all the products of up to d variables. d is `degree`, and σ is `width`.
 
     $$k(a, b) = \left(1 + \frac{a^\top b}{\sigma^2}\right)^d$$
 
@@ -27,9 +27,12 @@ def polynomial_kernel(A: Matrix, B: Matrix, width: float, degree: int) -> Matrix
 
 
 def gaussian_kernel(A: Matrix, B: Matrix, width: float) -> Matrix:
-    r"""A similarity that falls from 1 to 0 with distance.
+    r"""A similarity that falls from 1 to 0 as the distance grows. σ is `width`.
 
-    $$k(a, b) = \exp\left(-\frac{\|a - b\|^2}{2\sigma^2}\right)$$
+    $$k(a, b) = \exp\left(-\frac{\|a - b\|^2}{2\sigma^2}\right)
+    = \exp\left(\frac{a^\top b - a^\top a / 2 - b^\top b / 2}{\sigma^2}\right)$$
+
+    The exponent cannot be above 0, so the code stops rounding error from making it so.
 
     Source: not in the documents; *Principal Component Regression Analysis* only names nonlinear PLS.
     """
@@ -49,9 +52,11 @@ def center_kernel(K: Matrix, k_mean: Vector) -> Matrix:
 
 
 def kernel_pls_weight(F: Matrix, KF: Matrix) -> Vector:
-    r"""The blend u of what is left of the responses, whose score is Ku less its part along the earlier scores.
+    r"""The blend u of the responses F that the kernel K follows best. For one response, u is that response.
 
-    $$u = F c, \qquad t = \frac{K u}{\|K u\|}, \qquad K \leftarrow (I - t t^\top) K (I - t t^\top)$$
+    $$u = F c, \qquad c = \text{first eigenvector of } F^\top K F$$
+
+    Kernel PLS then takes the scores t = Ku / ‖Ku‖, removes t from F and from both sides of K, and repeats.
 
     Source: not in the documents; *Principal Component Regression Analysis* only names nonlinear PLS.
     """

@@ -19,7 +19,9 @@ def correlations(Z: Matrix, T: Matrix) -> Matrix:
 
 
 def squared_cosines(Xc: Matrix, T: Matrix) -> Matrix:
-    r"""Each component's share of a row's squared distance from the centre, for scores along unit directions: (M, h).
+    r"""Each component's share of a row's squared distance from the centre: -> (M, h).
+
+    For loadings of length 1, it is the squared cosine of the angle between the row and the loading.
 
     $$\cos^2_{ma} = \frac{t_{ma}^2}{\|x_{c,m}\|^2}$$
 

@@ -10,7 +10,7 @@ from ..notation import Matrix, Vector
 from ..projection import project
 
 TOLERANCE = 1e-11  # looser than for complete data, since missing cells slow the convergence
-WARM_UP = 30  # iterations
+WARM_UP = 30  # plain NIPALS iterations, which bring each start near the right component
 
 
 def observed_slopes(E: Matrix, observed: Matrix, p: Vector) -> Vector:
@@ -40,7 +40,8 @@ def nipals_step_with_missing(E: Matrix, observed: Matrix, t: Vector) -> tuple[Ve
 def nipals_with_missing(E: Matrix, observed: Matrix, starts: Iterable[Vector]) -> Iterator[Iteration]:
     r"""`nipals_iterations` with the missing cells left out of every sum. E and `observed` are 0 at the missing cells.
 
-    Missing cells make false optima. So each component starts from that of E as it stands, which is near the true one.
+    With missing cells, NIPALS can settle on a wrong answer if it starts far from the right one. So each component
+    begins with plain NIPALS, which takes the missing cells as 0.
 
     $$e_{mn} \leftarrow e_{mn} - t_m p_n \text{ in the observed cells}$$
 
@@ -65,6 +66,9 @@ def observed_scores(Xc: Matrix, observed: Matrix, P: Matrix) -> Matrix:
 
     $$t = P_{\text{observed}}^{+}\, x_{\text{observed}}$$
 
+    Xc and `observed` are 0 at the missing cells. The code solves the normal equations of each row. A direction whose
+    eigenvalue there is under 1e-12 of the largest is not determined by the row, and gets the score 0.
+
     Source: not in the documents.
     """
     PtP = (observed[:, None, :] * P.T) @ P
@@ -82,7 +86,9 @@ def observed_sums_of_squares(T: Matrix, observed: Matrix, P: Matrix) -> Vector:
 
 
 def observed_standard_deviations(s: Vector, counts: Vector, M: int) -> Vector:
-    r"""Standard deviations of each column's observed cells, from s with the mean in its missing cells.
+    r"""The standard deviation of each column's observed cells, whose number Mₙ is in `counts`.
+
+    s is the standard deviation of the whole column, after its missing cells were filled with its mean.
 
     $$s_n^{\text{observed}} = s_n \sqrt{\frac{M - 1}{M_n - 1}}$$
 

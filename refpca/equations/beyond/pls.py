@@ -13,6 +13,8 @@ def pls_components(Xc: Matrix, Yc: Matrix, h: int) -> tuple[Matrix, Matrix, Matr
 
     $$t = E w, \qquad E \leftarrow E - t p^\top, \qquad F \leftarrow F - t q^\top$$
 
+    For each component, `pls_weight` gives w, and `pls_loading` gives p and q. Then both tables are deflated.
+
     Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
 
     >>> W, T, P, Q = pls_components(np.array([[-3.0, -4.0], [3.0, 4.0]]), np.array([[-1.0], [1.0]]), h=1)
@@ -41,9 +43,11 @@ def response_mix(covariances: Matrix) -> Vector:
 
 
 def pls_weight(E: Matrix, F: Matrix) -> Vector:
-    r"""The direction whose scores covary most with the responses: the first left singular vector of E'F.
+    r"""The direction whose scores covary most with the responses: the first left singular vector of EᵀF.
 
     $$w = \frac{E^\top F c}{\|E^\top F c\|}$$
+
+    c is the `response_mix`. For one response it is 1, so w is Eᵀy divided by its length.
 
     Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
 
@@ -54,9 +58,9 @@ def pls_weight(E: Matrix, F: Matrix) -> Vector:
 
 
 def weight_from_products(S: Matrix) -> Vector:
-    r"""The same weight from the small matrix S, which can be deflated in place of the data: (N, K) -> (N,).
+    r"""The weight of `pls_weight`, from the small matrix S of products of the data and the responses: (N, K) -> (N,).
 
-    $$S = E^\top F, \qquad w = \frac{S c}{\|S c\|}, \qquad S \leftarrow S - (t^\top t)\, p q^\top$$
+    $$S = E^\top F, \qquad w = \frac{S c}{\|S c\|}$$
 
     Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
     """
@@ -78,6 +82,8 @@ def undeflated_weights(W: Matrix, P: Matrix) -> Matrix:
     r"""Weights that give the scores straight from the undeflated data, T = Xc R. The coefficients are Rq.
 
     $$R = W (P^\top W)^{-1}$$
+
+    PᵀW is 0 below its diagonal. `np.triu` clears the rounding error there.
 
     Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
     """

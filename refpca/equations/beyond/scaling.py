@@ -1,4 +1,4 @@
-"""More scalings: undoing one, and scaling across a row."""
+"""More scalings: undoing one, scaling across a row, and Pareto scaling."""
 
 import numpy as np
 

@@ -6,7 +6,9 @@ from ..notation import Matrix, Vector
 
 
 def savitzky_golay_weights(window: int, order: int, derivative: int) -> Matrix:
-    r"""Weights that fit a polynomial to a window and read off a derivative; row i is for the window's point i.
+    r"""Weights that fit a polynomial to a window of points, and give its value or its d-th derivative.
+
+    Row i gives the result at the window's point i. z holds the places of the points, spread from -1 to 1.
 
     $$H = V^{(d)} V^+, \qquad V_{ij} = z_i^j, \qquad V^{(d)}_{ij} = \frac{\mathrm{d}^d}{\mathrm{d}i^d} z_i^j$$
 
@@ -22,7 +24,9 @@ def savitzky_golay_weights(window: int, order: int, derivative: int) -> Matrix:
 
 
 def moving_filter(X: Matrix, H: Matrix) -> Matrix:
-    r"""Slide H's middle row along each row of X; the first and last windows give the ends: (M, N) -> (M, N).
+    r"""Replace each value by a weighted sum of itself and its r neighbours on each side: (M, N) -> (M, N).
+
+    The weights are the middle row of H. The r values at each end lack neighbours, so they use H's other rows.
 
     $$z_{mn} = \sum_{k=-r}^{r} H_{0k}\, x_{m,n+k}$$
 
@@ -39,6 +43,8 @@ def transposed_filter(w: Vector, H: Matrix) -> Vector:
     r"""Move coefficients from the filtered variables back to the unfiltered ones: (N,) -> (N,).
 
     $$(XF)\,w = X\,(Fw)$$
+
+    F is the (N, N) matrix that does what `moving_filter` does with the weights H.
 
     Source: not in the documents.
     """
