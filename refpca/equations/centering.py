@@ -1,5 +1,7 @@
 """Moving the origin to the mean."""
 
+import numpy as np
+
 from .notation import Matrix, Vector
 
 
@@ -15,4 +17,5 @@ def center(X: Matrix, mean: Vector) -> Matrix:
     >>> center(np.array([[1.0, 10.0]]), mean=np.array([2.0, 20.0]))
     array([[ -1., -10.]])
     """
+    X = np.asarray(X, dtype=float)  # integers could overflow
     return X - mean

@@ -18,6 +18,7 @@ def normal_equations(X: Matrix, y: Vector) -> Vector:
     >>> normal_equations(np.array([[1.0], [2.0]]), np.array([3.0, 6.0]))
     array([3.])
     """
+    X = np.asarray(X, dtype=float)  # integers could overflow
     return np.linalg.solve(X.T @ X, X.T @ y)
 
 

@@ -12,6 +12,9 @@
 | y, Y | M, M x K | one response, or K of them |
 
 The divisor is M - 1 everywhere, and components are numbered from 1.
+
+Data may be whole numbers of any type. NumPy's integers overflow without warning (in an 8-bit image, 3 - 5 is 254), so
+a formula that would subtract or multiply them first turns them into floats. What a fit finds is always floats.
 """
 
 from typing import Any, TypeAlias

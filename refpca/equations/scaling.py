@@ -49,6 +49,7 @@ def range_scaling(X: Matrix) -> tuple[Vector, Vector]:
     >>> range_scaling(np.array([[1.0, 10.0], [3.0, 50.0]]))
     (array([ 1., 10.]), array([ 2., 40.]))
     """
+    X = np.asarray(X, dtype=float)  # integers could overflow
     low, high = X.min(axis=0), X.max(axis=0)
     return low, high - low
 
@@ -70,4 +71,5 @@ def tsne_divisor(Xc: Matrix) -> float:
 
     Source: sneer documentation, *Preprocessing*, "tsne", in words.
     """
+    Xc = np.asarray(Xc, dtype=float)  # integers could overflow
     return float(np.abs(Xc).max())

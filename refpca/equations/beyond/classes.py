@@ -14,6 +14,7 @@ def class_means(Z: Matrix, Y: Matrix) -> Matrix:
 
     Source: not in the documents.
     """
+    Z = np.asarray(Z, dtype=float)  # integers could overflow
     return Y.T @ Z / Y.sum(axis=0)[:, None]
 
 

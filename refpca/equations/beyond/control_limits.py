@@ -71,4 +71,5 @@ def autocorrelation(Xc: Matrix, lag: int) -> float:
 
     Source: not in the documents.
     """
+    Xc = np.asarray(Xc, dtype=float)  # integers could overflow
     return float(np.vdot(Xc[:-lag], Xc[lag:]) / np.vdot(Xc, Xc))

@@ -1,5 +1,7 @@
 """How far a sample lies from a model, and from distances back to coordinates."""
 
+import numpy as np
+
 from ..notation import Matrix, Vector
 from .kernels import center_kernel
 
@@ -34,6 +36,7 @@ def q_contributions(E: Matrix) -> Matrix:
 
     Source: not in the documents.
     """
+    E = np.asarray(E, dtype=float)  # integers could overflow
     return E**2
 
 
@@ -57,4 +60,5 @@ def gram_from_distances(D: Matrix, mean_square: Vector) -> Matrix:
 
     Source: not in the documents; the sneer documentation only names distance matrices.
     """
+    D = np.asarray(D, dtype=float)  # integers could overflow
     return -center_kernel(D**2, mean_square) / 2

@@ -14,6 +14,7 @@ def rmse(y: Matrix, y_hat: Matrix) -> Vector:
 
     Source: not in the documents.
     """
+    y = np.asarray(y, dtype=float)  # integers could overflow
     return np.hypot.reduce(y - y_hat, axis=0, initial=0) / np.sqrt(len(y))
 
 

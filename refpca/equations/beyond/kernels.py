@@ -13,6 +13,7 @@ def linear_kernel(A: Matrix, B: Matrix) -> Matrix:
 
     Source: not in the documents; *Principal Component Regression Analysis* only names nonlinear PLS.
     """
+    A = np.asarray(A, dtype=float)  # integers could overflow
     return A @ B.T
 
 
@@ -36,6 +37,7 @@ def gaussian_kernel(A: Matrix, B: Matrix, width: float) -> Matrix:
 
     Source: not in the documents; *Principal Component Regression Analysis* only names nonlinear PLS.
     """
+    A, B = np.asarray(A, dtype=float), np.asarray(B, dtype=float)  # integers could overflow
     half_a, half_b = (A**2).sum(axis=1) / 2, (B**2).sum(axis=1) / 2
     return np.exp(np.minimum(linear_kernel(A, B) - half_a[:, None] - half_b, 0) / width**2)
 
