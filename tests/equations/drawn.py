@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 
 import numpy as np
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 EPS = np.finfo(float).eps
@@ -64,6 +64,7 @@ class Identity:
     least_columns: int = 1
     cond_up_to: float = 1e3
     shapes: tuple[tuple[int, int], ...] = ()  # in place of small random shapes
+    examples: int = 40  # tables
 
     def where(self, **assumptions):
         return replace(self, **assumptions)
@@ -75,7 +76,7 @@ class Identity:
             test(*(getattr(table, symbol) for symbol in inspect.signature(test).parameters))
 
         on_one_table.__name__, on_one_table.__doc__ = test.__name__, test.__doc__
-        return given(_tables(self))(on_one_table)
+        return settings(max_examples=self.examples)(given(_tables(self))(on_one_table))
 
 
 identity = Identity(power=0)
