@@ -61,8 +61,8 @@ class _Migration:
         if kind == "Preprocessor":
             scaling = self._scaling(state["origin"], state["divisor"], state["used"])
             return _record(kind, chain=self.of(state["chain"]), scaling=scaling, skips_missing=False)
-        if kind == "PCAEnsemble":  # its intervals were the percentiles of the eigenvalues themselves
-            state = state | {"eigenvalue_ends": state["eigenvalues"]}
+        if kind == "PCAEnsemble":  # its intervals were the percentiles of the resamples themselves
+            state = state | {"eigenvalue_ends": state["eigenvalues"], "loading_stretch": 1.0}
         if kind in _RESULTS:
             return _record(kind, **{name: self.of(value) for name, value in state.items()})
         names = [name for name in f"{_SETTINGS} {_STEP_SETTINGS}".split() if name in state]

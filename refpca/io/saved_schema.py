@@ -58,7 +58,7 @@ MODELS: dict[type, Fields] = {
     | _learned("model", "complete_q", "t2_limit", "t2_calibration_limit", "q_limit", "q_calibration_limit"),
     RegressionEnsemble: _same("model", "models", "reduced", "oob_residuals"),
     ClassifierEnsemble: _same("model", "models", "reduced", "oob_error"),
-    PCAEnsemble: _same("model", "eigenvalues", "loadings", "reduced", "eigenvalue_ends"),
+    PCAEnsemble: _same("model", "eigenvalues", "loadings", "reduced", "eigenvalue_ends", "loading_stretch"),
     Selection: _same("model", "columns", "names", "rmse", "baseline", "sizes", "choosing_rmse"),
     pre.Center: _TRANSFORMER | _learned("scaling"),
     pre.Scale: _TRANSFORMER | _learned("scaling"),

@@ -26,7 +26,7 @@ def fit_discriminants(model: Regression, X: Matrix, Y: Matrix) -> list[tuple[Mat
         return [_discriminant(Z, Z, Y, len(X)) for Z in fitted]
     group, held_out = repeated_rows(X), fitted.copy()  # a row's own copy, as in a bootstrap, would vouch for it
     for fold in fold_fits(model, X, Y, _folds(group, Y.argmax(axis=1)), model.header_):
-        held_out[:, fold.test] = for_each_size(fold.model.predict_each(X[fold.test]), len(fitted))
+        held_out[:, fold.test] = for_each_size(fold.on_test_rows(fold.model.predict_each), len(fitted))
     return [_discriminant(Z, H, Y, int(group.max()) + 1) for Z, H in zip(fitted, held_out)]
 
 

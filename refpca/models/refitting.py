@@ -1,6 +1,7 @@
 """Fitting a model again on some of its rows. Every cross-validation and bootstrap runs the loop in `fold_fits`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
@@ -8,21 +9,29 @@ import numpy as np
 
 from .._checks import Data, Header, RankError, as_matrix
 from .._estimator import Estimator
+from .._names import listing
 from ..equations.notation import Matrix, Vector
 from .pca import PCA
 
 Split = tuple[Vector, Vector]  # the indices of the training rows, and of the test rows
 Model = TypeVar("Model", bound=Estimator)
+Result = TypeVar("Result")
 
 
 @dataclass
 class Fold(Generic[Model]):
-    """A `model` fitted to the rows `train`. It is `reduced` if they held fewer components than were asked for."""
+    """A `model` fitted to the rows `train` of X. It is `reduced` if they held fewer components than were asked for."""
 
+    X: Matrix
     train: Vector
     test: Vector
     model: Model
     reduced: bool
+
+    def on_test_rows(self, function: Callable[[Matrix], Result]) -> Result:
+        """`function`, such as the model's `predict`, of the held-out rows."""
+        with _only_rows(self.test, "tests"):
+            return function(self.X[self.test])
 
 
 def fold_fits(
@@ -30,19 +39,27 @@ def fold_fits(
 ) -> Iterator[Fold[Model]]:
     """Fit the settings of `model`, preprocessing included, to the training rows of each split.
 
-    If those rows do not vary, a regression predicts their mean. A PCA has nothing to find, so that split is left out.
+    If those rows hold no component, a regression predicts their mean. A PCA cannot, so that split is left out.
     """
     for train, test in splits:
-        try:
-            fitted, reduced = refit(model, X[train], None if y is None else y[train], header)
-        except RankError:
-            continue
-        except ValueError as error:
-            raise ValueError(
-                f"The fit to {len(train):,} of the {len(X):,} rows, in one fold or resample, was refused. Row numbers "
-                f"in what follows count only those rows. {error}"
-            ) from error
-        yield Fold(train, test, fitted, reduced)
+        with _only_rows(train, "trains on"):
+            try:
+                fitted, reduced = refit(model, X[train], None if y is None else y[train], header)
+            except RankError:
+                continue
+        yield Fold(X, train, test, fitted, reduced)
+
+
+@contextmanager
+def _only_rows(rows: Vector, verb: str) -> Iterator[None]:
+    """A refusal names a row by its place in the fold, which is not its place in X."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(
+            f"One fold or resample was refused. It {verb} rows {listing(rows + 1)} of X, and the row numbers that "
+            f"follow count only those. {error}"
+        ) from error
 
 
 def refit(model: Model, X: Matrix, y: Matrix | None = None, header: Header | None = None) -> tuple[Model, bool]:

@@ -1,6 +1,7 @@
 """Q and T² of rows that a fit did not see. A fit's own residuals are too small, above all when its rows are few."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -59,7 +60,7 @@ def _held_out(
     for fold in fold_fits(cast(ScoreModel, model.with_components(model.n_components_)), X, y, splits, model.header_):
         reduced.append(fold.reduced)
         if fold.model.n_components_:
-            values[fold.test] = statistic(fold.model, X[fold.test])
+            values[fold.test] = fold.on_test_rows(partial(statistic, fold.model))
     if statistic is observed_q:
         log_rank_loss(sum(reduced), len(reduced), "folds")
     return values

@@ -1,6 +1,7 @@
 """The bootstrap: fit a model again on rows drawn with replacement."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import cast, overload
 
 import numpy as np
@@ -99,7 +100,7 @@ def _predicting_ensemble(
         members.append(fold.model)
         reduced += fold.reduced
         if len(fold.test):
-            total[fold.test] += member_output(full, fold.model, X[fold.test])
+            total[fold.test] += fold.on_test_rows(partial(member_output, full, fold.model))
             votes[fold.test] += 1
     if not (tested := votes > 0).any():
         raise ValueError("No resample left a row out, so there is no out-of-bag error. Give more rows or groups.")

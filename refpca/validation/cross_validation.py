@@ -152,7 +152,7 @@ def cross_validate(
     predictions = np.zeros((count, *y.shape), y.dtype) if classes else np.full((count, *y.shape), np.nan)
     errors, sizes, kept, reduced = [], [], [], 0
     for fold in fold_fits(full, rows, y, with_progress(splits, progress), full.header_):
-        each = for_each_size(fold.model.predict_each(rows[fold.test]), count)
+        each = for_each_size(fold.on_test_rows(fold.model.predict_each), count)
         predictions[:, fold.test] = each
         errors.append(_error_rates(y, fold.test, each) if classes else _rms_errors(y, fold.train, fold.test, each))
         sizes.append(len(fold.test))

@@ -141,7 +141,8 @@ class PCAEnsemble(Displayed):
     """The bootstrap of a PCA: `eigenvalues` (B, h) and `loadings` (B, N, h), matched to `model` in order and sign.
 
     In the `reduced` resamples that lack a component, its eigenvalue is 0 and its loadings are NaN. The interval
-    of an eigenvalue is read from `eigenvalue_ends`, which holds a low and a high end for each resample.
+    of an eigenvalue is read from `eigenvalue_ends`, which holds a low and a high end for each resample. That of a
+    loading also holds the resamples' loadings times `loading_stretch`, since noise makes the true entries too small.
     """
 
     model: PCA
@@ -149,6 +150,7 @@ class PCAEnsemble(Displayed):
     loadings: Matrix
     reduced: int
     eigenvalue_ends: Matrix
+    loading_stretch: Vector
 
     def eigenvalue_interval(self, confidence: float = 0.95) -> Matrix:
         """For each eigenvalue of the population that the rows were drawn from."""
@@ -158,7 +160,9 @@ class PCAEnsemble(Displayed):
 
     def loading_interval(self, confidence: float = 0.95) -> Matrix:
         """For each of that population's loadings, one at a time."""
-        return _middle(self.loadings, confidence)
+        low, high = _middle(self.loadings, confidence)
+        stretched = np.clip(np.array([low, high]) * self.loading_stretch, -1, 1)
+        return np.array([np.minimum(low, stretched[0]), np.maximum(high, stretched[1])])
 
     def _summary(self) -> Summary:
         B, h = self.eigenvalues.shape

@@ -30,13 +30,16 @@ def pca_ensemble(
         eigenvalues[b], loadings[b] = _matched(fold.model, full)
         errors[b] = _variance_error(T[fold.train], full)
 
-    found = eigenvalues > 0
-    typical = eigenvalues.sum(axis=0) / np.maximum(found.sum(axis=0), 1)
+    found, held_out = eigenvalues > 0, _held_out_variances(full, X, group, random_state)
+    times_found = np.maximum(found.sum(axis=0), 1)
+    typical = eigenvalues.sum(axis=0) / times_found
+    cosines = np.sum(np.nansum(loadings, axis=0) * full.loadings_, axis=0) / times_found
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         factors = beyond.studentised_factors(eigenvalues, typical, errors, _variance_error(T, full))
         factors[~found] = np.inf  # a resample that lacks the component sets no bounds on it
-        ends = beyond.eigenvalue_ends(full.eigenvalues_, _held_out_variances(full, X, group, random_state), factors)
-    return PCAEnsemble(full, eigenvalues, loadings, int((~found).any(axis=1).sum()), ends)
+        ends = beyond.eigenvalue_ends(full.eigenvalues_, held_out, factors)
+    stretch = beyond.loading_stretch(cosines, full.eigenvalues_, held_out)
+    return PCAEnsemble(full, eigenvalues, loadings, int((~found).any(axis=1).sum()), ends, stretch)
 
 
 def _variance_error(T: Matrix, full: PCA) -> Vector:

@@ -101,7 +101,7 @@ def _select(
     splits = make_folds(max(2, min(CHOOSING_FOLDS, len(set(group)))), X, y, group, random_state)
     errors, counts = [], []
     for fold in fold_fits(elimination, X, y, splits):
-        errors.append([_rmse(y[fold.test], guess) for guess in fold.model.predict_each(X[fold.test])])
+        errors.append([_rmse(y[fold.test], guess) for guess in fold.on_test_rows(fold.model.predict_each)])
         counts.append(len(fold.test))
     error = beyond.pooled_rmse(np.array(errors), np.array(counts))[0]
     stop = len(error) - 1 - int(error[::-1].argmin())  # of equals, the smallest

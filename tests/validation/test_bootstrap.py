@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from refpca import PCA, PCR, PLS, Classifier, LeastSquares, Table, bootstrap, datasets
+from refpca import PCA, PCR, PLS, Classifier, LeastSquares, Table, bootstrap, datasets, load
 from refpca.preprocessing import DropOutlierColumns
 from tests.common import correlated, regression_data, with_spectrum
 
@@ -71,6 +73,23 @@ def test_eigenvalue_intervals_cover(M, lam, h, tails, scale, trials):
         low, high = bootstrap(PCA(h, scale=scale), Z @ A, n_resamples=30).eigenvalue_interval()
         hits.append((low < truth) & (truth < high))
     assert np.mean(hits, axis=0).min() >= 0.88
+
+
+def test_the_interval_of_a_large_loading_of_wide_data_covers():
+    random, hits = np.random.default_rng(0), []
+    for _ in range(10):
+        X = random.normal(size=(50, 200))
+        X[:, :4] += 2 * random.normal(size=(50, 1))  # so each of the four has the loading 0.5
+        low, high = bootstrap(PCA(1), X, n_resamples=60).loading_interval()[:, :4, 0]
+        hits.append((low < 0.5) & (high > 0.5))
+        assert low.min() > 0
+    assert np.mean(hits) >= 0.88
+
+
+def test_an_ensemble_of_format_1_keeps_its_intervals():
+    old = load(Path(__file__).parents[1] / "io/saved/format-1/pca-ensemble.npz")
+    for interval, resamples in (old.eigenvalue_interval(), old.eigenvalues), (old.loading_interval(), old.loadings):
+        assert_allclose(interval, np.quantile(resamples, [0.025, 0.975], axis=0, method="weibull"))
 
 
 def test_with_many_rows_an_eigenvalue_interval_is_as_narrow_as_the_exact_one():

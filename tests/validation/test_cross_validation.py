@@ -23,6 +23,7 @@ from refpca import (
     select_features,
     split,
 )
+from refpca.models.refitting import fold_fits
 from refpca.preprocessing import SNV, DropOutlierColumns
 from refpca.validation import confusion_matrix, r2, repeated_rows, rmse
 from refpca.validation.splits import make_folds
@@ -238,6 +239,15 @@ def test_the_same_row_labels_in_another_order_are_ambiguous(call):
     X, y = pd.DataFrame(correlated(20, 3)), pd.Series(np.arange(20) // 4)
     with pytest.raises(ValueError, match="different orders"):
         call(X, y, y[::-1])
+
+
+def test_a_refusal_in_a_fold_says_which_rows_it_counts():
+    X, y = regression_data()
+    X[30, 0] = np.nan
+    model = PCR(1, solver="nipals").fit(X, y)
+    fold = next(fold_fits(model, X, y, [(np.arange(20), np.arange(29, 32))]))
+    with pytest.raises(ValueError, match="tests rows '30', '31', '32' of X.*row 2,"):
+        fold.on_test_rows(PCR(1).fit(X[:20], y[:20]).predict)
 
 
 def test_metrics_equal_scikit_learn():

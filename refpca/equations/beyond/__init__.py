@@ -27,7 +27,7 @@ from .errors import (
 from .filling import settled_gaps, shrunk_reconstruction, signal_shares
 from .importance import explained_sums_of_squares, linear_sensitivity, sensitivity, vip
 from .incomplete_q import added_scatter_of_q, equally_rare_q, observed_share_of_q
-from .intervals import eigenvalue_ends, relative_variance_error, studentised_factors
+from .intervals import eigenvalue_ends, loading_stretch, relative_variance_error, studentised_factors
 from .kernels import center_kernel, gaussian_kernel, kernel_pls_weight, linear_kernel, polynomial_kernel
 from .meaning import correlations, squared_cosines
 from .missing_cells import (
@@ -80,6 +80,7 @@ __all__ = [
     "left_out_residuals",
     "linear_kernel",
     "linear_sensitivity",
+    "loading_stretch",
     "matched_chi_squared",
     "moving_filter",
     "new_row_t2_limit",

@@ -1,8 +1,10 @@
-"""An interval for an eigenvalue of the population, from bootstrap resamples."""
+"""Intervals for the eigenvalues and loadings of the population, from bootstrap resamples."""
 
 import numpy as np
 
 from ..notation import Matrix, Vector
+
+LEAST_COSINE = 0.01  # for a component that is all noise, so that its factor is finite
 
 
 def relative_variance_error(T: Matrix) -> Vector:
@@ -46,3 +48,17 @@ def eigenvalue_ends(lam: Vector, held_out: Vector, factors: Matrix) -> Matrix:
     """
     k = np.maximum(1, lam / held_out) ** (1 / 4)
     return np.vstack([np.minimum(lam, held_out) / factors**k, np.maximum(lam, held_out) * factors])
+
+
+def loading_stretch(cosines: Vector, lam: Vector, held_out: Vector) -> Vector:
+    r"""The factor by which the resamples' loadings fall short of the population's, for each component.
+
+    $$\frac{1}{\cos(p_b, p) \cos(p, p_{\mathrm{true}})}, \qquad \cos^4(p, p_{\mathrm{true}}) \approx v / \lambda$$
+
+    A loading vector has length 1, so whatever part of it fits noise is taken from its true entries. That happens twice:
+    from the population to the data, and from the data to a resample, whose mean cosine with the fit is in `cosines`.
+
+    Source: not in the documents.
+    """
+    with_truth = np.minimum(held_out / lam, 1) ** (1 / 4)
+    return 1 / np.maximum(cosines * with_truth, LEAST_COSINE)

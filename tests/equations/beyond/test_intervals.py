@@ -25,3 +25,13 @@ def test_eigenvalue_ends(lam):
     """If the held-out rows agree with the fit, the ends are the eigenvalue divided and multiplied by each factor."""
     factors = np.array([[2], [3]])
     assert equal(beyond.eigenvalue_ends(lam, held_out=lam, factors=factors), [lam / 2, lam / 3, lam * 2, lam * 3])
+
+
+def test_loading_stretch():
+    """Fit one component of variance 30 in wide noise. The stretch is 1 over its cosine with the true component."""
+    random = np.random.default_rng(0)
+    sd = np.sqrt([30] + [1] * 1999)
+    X = random.normal(size=(100, 2000)) * sd
+    _, singular_values, Pt = np.linalg.svd(X, full_matrices=False)
+    lam, v = singular_values[:1] ** 2 / 100, Pt[:1] ** 2 @ sd**2
+    assert beyond.loading_stretch(np.ones(1), lam, v) == pytest.approx(1 / abs(Pt[0, 0]), rel=0.05)
