@@ -25,4 +25,4 @@ def exercise(args: Namespace) -> None:
 
 
 def _show(document: teaching.Document, markup: str) -> None:
-    say(document.written_as(markup).removesuffix("\n"))
+    say(document if markup == "text" else document.written_as(markup))

@@ -3,9 +3,9 @@
 from .checking import check
 from .document import Document
 from .exercises import Exercise, exercise
-from .explaining import explain
 from .judging import Verdict
 from .marking import Mark, mark
 from .questions import KINDS, Question
+from .worked import explain
 
 __all__ = ["KINDS", "Document", "Exercise", "Mark", "Question", "Verdict", "check", "exercise", "explain", "mark"]

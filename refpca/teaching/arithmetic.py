@@ -12,6 +12,7 @@ from .document import Arithmetic, Block
 from .formulas import formula_of
 from .grids import GAP, MOST_ROWS, axis, number_text
 
+NEGLIGIBLE = 1e-9  # beside the largest of its kind, a smaller number is rounding error and shows as 0
 PLAIN_SIZES = 1e-30, 1e30  # beyond these, products of four numbers would be unreadable or leave the range of floats
 
 
@@ -47,15 +48,22 @@ def unit_length(name: str, source: str, v: Vector) -> Arithmetic:
     """The vector `source`, with the value v, is divided by its length."""
     length = np.linalg.norm(v)
     squares = _sum_of(len(v), lambda n: _operand(v[n], _size(v)) + "²")
-    first = f"{source} = {vector_text(v)}, which has the length √({squares}) = {_text(length)}"
-    return Arithmetic([first, f"{name} = {vector_text(v)} / {_text(length)} = {vector_text(v / length)}"])
+    return Arithmetic(
+        [
+            f"{source} = {vector_text(v)}",
+            f"its length = √({squares}) = {_text(length)}",
+            f"{name} = {vector_text(v)} / {_text(length)} = {vector_text(v / length)}",
+        ]
+    )
 
 
 def characteristic_equation(C: Matrix) -> list[Block]:
     (c11, c12), (_, c22) = C
     trace, lam = c11 + c22, beyond.eigenvalues_2x2(C)
     determinant = number_text(c11 * c22 - c12**2, _size(c11 * c22) / 100)  # a difference needs further digits
-    roots = " and ".join(f"λ{sub} = {number_text(value, _size(lam) / 10)}" for sub, value in zip("₁₂", lam))
+    roots = " and ".join(
+        f"λ{sub} = {number_text(value, max(_size(value), NEGLIGIBLE * lam[0]))}" for sub, value in zip("₁₂", lam)
+    )
     lines = [
         f"c₁₁ + c₂₂ = {_text(c11)} + {_text(c22)} = {_text(trace)}",
         f"c₁₁c₂₂ − c₁₂c₂₁ = {_text(c11)} × {_text(c22)} − {_operand(c12, _size(C))}² = {determinant}",
@@ -73,10 +81,11 @@ def eigenvectors(C: Matrix, P: Matrix) -> list[Block]:
         return ["The covariance is 0, or too small to show here, so the eigenvectors lie along the two axes."]
     blocks: list[Block] = [formula_of(beyond.eigenvector_2x2)]
     for sub, lam, p in zip("₁₂", beyond.eigenvalues_2x2(C), P.T):
-        source = f"v = ({number_text(C[0, 1], _size(C))}, {number_text(lam, _size(C))} − {_text(C[0, 0])})"
-        lines = unit_length(f"p{sub}", source, np.array([C[0, 1], lam - C[0, 0]])).lines
+        v = np.array([C[0, 1], lam - C[0, 0]])
+        c12, eigenvalue, c11 = (number_text(value, _size(v)) for value in (C[0, 1], lam, C[0, 0]))
+        lines = unit_length(f"p{sub}", f"v = ({c12}, {eigenvalue} − {c11})", v).lines
         if beyond.eigenvector_2x2(C, lam) @ p < 0:
-            lines[-1] += f". We use its negative, {vector_text(p)}."
+            lines.append(f"We use its negative, {vector_text(p)}.")
         blocks.append(Arithmetic(lines))
     return blocks
 

@@ -22,7 +22,7 @@ CARRIED = (  # the steps that a student may round and then use
     *("reconstruction", "score_coefficients", "coefficients"),
 )
 MOST_CARRIED = 0.05  # of a result's range: what such rounding may change
-MOST_PENCIL_CELLS = 10_000  # nobody rounds step by step on a larger table
+MOST_BY_PENCIL = 200  # rows or columns: nobody rounds step by step on a larger table
 
 ALWAYS_ENOUGH = 1e-6  # an answer with six right digits is right
 SOLVER_ERROR = 1e-10  # by which two good solvers may differ
@@ -81,13 +81,14 @@ class Attempt:
     def matches_after_rounding(self, right: Solution, coarsest: float = COARSEST) -> bool:
         """Whether this is what a student finds who rounds an earlier step, or each of them, and goes on from there."""
         expected = self.expected(right)
-        if expected is None or right.X.size > MOST_PENCIL_CELLS:
+        if expected is None or max(right.X.shape) > MOST_BY_PENCIL:
             return False
         whole = right.answer(self.step)
         extent = np.ptp(whole) if self.step in ("reconstruction", "predictions") else np.abs(whole).max()
         if (np.abs(self.given - expected) - self.rounding > MOST_CARRIED * (extent or np.abs(whole).max())).any():
             return False
-        return any(self.matches(solution, coarsest) for solution in _rounded_on_the_way(right, self.step))
+        with np.errstate(all="ignore"):
+            return any(self.matches(solution, coarsest) for solution in _rounded_on_the_way(right, self.step))
 
     @cached_property
     def rounding(self) -> Matrix:
@@ -106,17 +107,24 @@ class Attempt:
 
 
 def _rounded_on_the_way(right: Solution, last: str) -> Iterator[Solution]:
-    """Solutions with 4 to 1 decimals in one earlier step, or in all the steps up to one."""
+    """Solutions with 4 to 1 decimals in one earlier step, or in a run of them."""
+    earlier = [step for step in steps_up_to(right, last)[:-1] if step in CARRIED]
     for decimals in (4, 3, 2, 1):
-        so_far = right
-        for step in (step for step in steps_up_to(right, last)[:-1] if step in CARRIED):
-            with suppress(ValueError), np.errstate(all="ignore"):  # the problem has no y, or rounding left no result
-                exact = getattr(right, step)
-                keeps_two_digits = np.abs(exact).max() * 10**decimals >= 10
-                if keeps_two_digits and np.abs(exact - exact.round(decimals)).max() > SOLVER_ERROR:
-                    yield right.assuming(**{step: exact.round(decimals)})
-                    so_far = so_far.assuming(**{step: getattr(so_far, step).round(decimals)})
-                    yield so_far
+        changed = [step for step in earlier if _rounding_shows(right, step, decimals)]
+        for first in range(len(changed)):
+            solution = right
+            with suppress(ValueError):  # rounding has left no result
+                for step in changed[first:]:
+                    solution = solution.assuming(**{step: getattr(solution, step).round(decimals)})
+                    yield solution
+
+
+def _rounding_shows(right: Solution, step: str, decimals: int) -> bool:
+    """Whether rounding changes this step, and still leaves it two digits."""
+    if step == "y_mean" and right.numbers.y is None:
+        return False
+    exact = right.answer(step)
+    return np.abs(exact).max() * 10**decimals >= 10 and np.abs(exact - exact.round(decimals)).max() > SOLVER_ERROR
 
 
 def last_digit_error(answer: Matrix) -> Matrix:

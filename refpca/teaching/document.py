@@ -65,14 +65,22 @@ def _text(block: Block) -> str:
             source = block.source.replace("*", "").removesuffix(".")
             return f"    {block.to_text()}\n" + _indented(f"[{source}]")
         case Arithmetic(lines):
-            return "\n".join(map(_indented, lines))
+            return "\n".join(map(_calculation, lines))
         case ShownMatrix():
             return block.caption + "".join(f"\n  {'  '.join(row)}".rstrip() for row in _padded(block.cells()))
     return textwrap.fill(block, TEXT_WIDTH)
 
 
-def _indented(line: str) -> str:
-    return textwrap.fill(line, TEXT_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8)
+def _indented(line: str, indent: int = 4) -> str:
+    return textwrap.fill(line, TEXT_WIDTH, initial_indent=" " * indent, subsequent_indent=" " * (indent + 2))
+
+
+def _calculation(line: str) -> str:
+    """One that is too long for a line goes on below, with a line for each equals sign."""
+    if "\n" not in (whole := _indented(line)):
+        return whole
+    first, *rest = line.split(" = ")
+    return "\n".join([_indented(first), *(_indented(f"= {side}", 6) for side in rest)])
 
 
 def _width(text: str) -> int:

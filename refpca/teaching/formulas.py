@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 _SYMBOLS = {
     **{"top": "ᵀ", "lambda": "λ", "Lambda": "Λ", "sigma": "σ", "sum": "Σ", "ge": "≥", "in": "∈", "leftarrow": "←"},
@@ -23,7 +23,7 @@ class Formula(NamedTuple):
         return re.sub(r" *\t *", "    ", re.sub(" +", " ", _group(tokens[::-1]))).strip()
 
 
-def formula_of(equation: Callable[..., Any]) -> Formula:
+def formula_of(equation: Callable[..., object]) -> Formula:
     """The `$$...$$` and the `Source:` of a function in `refpca.equations`."""
     latex = re.search(r"\$\$(.+?)\$\$", equation.__doc__ or "", re.DOTALL)
     source = re.search(r"Source: (.+)", equation.__doc__ or "")

@@ -14,6 +14,7 @@ from .solutions import Solution
 _BASES = ("eigenvectors", "feature_vector")
 _UNIT_VECTORS = (*_BASES, "weight", "first_loading", "second_loading")
 _AFTER_THE_CUT = ("reconstruction", "residuals", "error", "coefficients", "intercept", "predictions")
+MOST_TURNED = 0.04  # how far rounding may move an entry of a unit vector, with the direction still called right
 CLOSE = 0.01  # of the range of the right answer
 
 
@@ -83,7 +84,7 @@ def _has_the_directions(attempt: Attempt, right: Solution) -> bool:
         return False
     unit: Matrix = attempt.given / lengths
     expected = replace(attempt, given=unit).expected(right)
-    slack = np.minimum(2 * attempt.rounding.max(axis=0) / lengths, 2 * CLOSE)  # rounding also changes the length
+    slack = np.minimum(2 * attempt.rounding.max(axis=0) / lengths, MOST_TURNED)  # rounding also changes the length
     return expected is not None and bool((np.abs(unit - expected) <= slack + 1e-6).all())
 
 

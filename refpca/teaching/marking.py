@@ -17,10 +17,11 @@ from .solutions import Solution
 
 Outcome = Literal["right", "follows", "mistake", "slip", "wrong", "blank", "unreadable", "copied"]
 TWO_DECIMALS = 0.005  # rounding to two decimals is always accepted,
-COARSEST = 0.01  # and so is rounding by less than this share of the answer's largest entry
+COARSEST = 0.005  # and so is rounding by this share of the answer's largest entry, as to three digits
 MOST_PATHS = 24  # ways through the problem that are kept
 MOST_ENLARGED = 11  # a slip is no larger than a misplaced decimal point makes it
-SMALL_ANSWER = 4  # entries. In such an answer, one 0 makes the next step much easier.
+_FROM_PC1 = ("eigenvectors", "scores", "reconstruction", "error", "new_scores")
+SMALL_ANSWER = 4  # entries
 
 
 class Mark(NamedTuple):
@@ -54,7 +55,7 @@ def mark(problem: Exercise, answers: Mapping[str, Sequence[str | float]]) -> lis
     """
     true, paths = _Path(problem.solution), list[_Path]()
     marks: list[Mark] = []
-    is_lost = False  # since an answer that was not this problem's
+    is_lost = False  # after an answer that is no slip, until the work is plainly on this problem again
     for question in problem.questions:
         cells = [str(cell) for cell in answers.get(question.letter, [])]
         if not "".join(cells).strip():
@@ -68,8 +69,11 @@ def mark(problem: Exercise, answers: Mapping[str, Sequence[str | float]]) -> lis
         with np.errstate(all="ignore"):
             result, further = _mark_one(question.letter, attempt, true, paths, is_lost)
         marks.append(result)
+        if result.outcome == "wrong":
+            is_lost, paths = True, [path for path in paths if not path.slips]
+        elif result.earned and attempt.given.size > SMALL_ANSWER:  # a small one may be right by chance
+            is_lost = False
         paths = (further + paths)[:MOST_PATHS]
-        is_lost = result.outcome == "wrong"
     return marks
 
 
@@ -113,7 +117,7 @@ def _mark_one(
     if verdicts[-1].right:
         return Mark(letter, "right", verdicts[-1].message, attempt.given), _carrying(attempt, true)
     named = [verdict for verdict in verdicts if verdict.mistakes]
-    is_slip = bool(named) or (not is_lost and any(_is_slip(attempt, path.solution) for path in bases))
+    is_slip = not is_lost and (named or any(_is_slip(attempt, path.solution) for path in bases))
     message = named[-1].message if named else verdicts[-1].message
     if not is_slip or _is_trivial(attempt, right, is_own_step=True):
         return Mark(letter, "wrong", message, attempt.given), []
@@ -126,8 +130,10 @@ def _mark_one(
 
 
 def _has_answer(path: _Path, attempt: Attempt) -> bool:
-    """Whether a path still leads to a result for this step."""
+    """Whether a path still leads to a result for this step. A PC1 along an axis would leave nothing to work out."""
     with suppress(ValueError):
+        if attempt.step in _FROM_PC1 and np.abs(path.solution.feature_vector).min() < TWO_DECIMALS:
+            return False
         expected = attempt.expected(path.solution)
         return expected is not None and bool(np.isfinite(expected).all())
     return False
@@ -140,7 +146,7 @@ def _follows(attempt: Attempt, solution: Solution, coarsest: float) -> bool:
 
 def _agree(given: Matrix, expected: Matrix) -> Matrix:
     """Entry by entry, and loosely: after a slip, students often carry other digits than those that they write down."""
-    return np.isclose(given, expected, rtol=COARSEST / 2, atol=2 * TWO_DECIMALS)
+    return np.isclose(given, expected, rtol=COARSEST, atol=2 * TWO_DECIMALS)
 
 
 def _carrying(attempt: Attempt, path: _Path) -> list[_Path]:
@@ -165,9 +171,9 @@ def _is_trivial(attempt: Attempt, right: Solution, is_own_step: bool) -> bool:
     expected = _informative(right.answer(attempt.step).reshape(given.shape), attempt, right)
     is_zero = np.abs(given) < TWO_DECIMALS
     new_zeros = np.count_nonzero(is_zero & (np.abs(expected) >= TWO_DECIMALS))
-    if not is_own_step and attempt.step != "eigenvectors":
+    if not is_own_step:
         return bool(new_zeros and is_zero.all())
-    is_repeated = given.size > 1 and np.ptp(given) == 0 and not _agree(given, expected).any()
+    is_repeated = np.ptp(given) == 0 and np.ptp(expected) > TWO_DECIMALS and not _agree(given, expected).any()
     too_many = 1 if given.size <= SMALL_ANSWER else given.size / 2
     return bool(new_zeros >= too_many or is_repeated)
 
@@ -179,7 +185,11 @@ def _is_slip(attempt: Attempt, solution: Solution) -> bool:
         return False
     for expected in [nearest, -nearest] if attempt.step in SIGNED + SIGNED_VECTORS else [nearest]:
         is_half_right = np.count_nonzero(~_agree(given, expected)) <= max(1, given.size // 2)
-        is_near = np.linalg.norm(given - expected) <= np.linalg.norm(_informative(expected, attempt, solution)) / 2
+        distance, size = (
+            np.linalg.norm(values, axis=0 if len(given) > 2 else None)  # each variable of a table has its own unit
+            for values in (given - expected, _informative(expected, attempt, solution))
+        )
+        is_near = np.all(distance <= size / 2)
         is_shifted = _agree(given, expected + (given - expected).mean()).all()
         factor = np.vdot(given, expected) / np.vdot(expected, expected)
         is_stretched = abs(factor) * MOST_ENLARGED > 1 and _agree(given, factor * expected).all()

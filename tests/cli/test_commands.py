@@ -65,7 +65,8 @@ def test_every_example_in_the_help_runs_with_its_plots(run):
     for name in ("spectra.csv", "new.csv"):
         refpca.write_table(name, spectra.values, spectra.columns)
     first, second, third = EXAMPLES["fit"]
-    for line in [first, third, second, *(lines[0] for name, lines in EXAMPLES.items() if name != "fit")]:
+    others = [lines[0] for name, lines in EXAMPLES.items() if name not in ("fit", "homework", "mark")]
+    for line in [first, third, second, *others]:  # test_homework.py runs the two for homework
         assert run(line, plots=True)
     assert {"scree.png", "scores.png", "loadings.png", "biplot.png", "t2-q.png"} <= files("results").keys()
     assert "coefficients.png" not in files("results")

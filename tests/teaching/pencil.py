@@ -1,5 +1,7 @@
 """A student who works each kind of problem by the lessons' pencil methods, without any of refpca's code."""
 
+import re
+
 import numpy as np
 
 
@@ -17,6 +19,15 @@ def work(problem, change=lambda step, value: value):
         problem, write, mean, Xc
     )
     return {question.letter: steps[question.step].ravel().tolist() for question in problem.questions}
+
+
+def sides_of(line):
+    """The value of each side of a printed calculation, after its name. Empty if any side holds more than numbers."""
+    sides = line.translate(str.maketrans({"−": "-", "×": "*", "²": "**2", "√": "sqrt"})).split(" = ")[1:]
+    if len(sides) < 2 or not all(re.fullmatch(r"(sqrt|[-+*/(),. \de])+", side) for side in sides):
+        return []
+    with_arrays = [re.sub(r"\(([^()]+, [^()]+)\)", r"array([\1])", side) for side in sides]
+    return [eval(side, {"sqrt": lambda value: value**0.5, "array": np.array}) for side in with_arrays]
 
 
 def unit(v):

@@ -9,6 +9,7 @@ import pytest
 import refpca
 from refpca import datasets
 from refpca.teaching import check, exercise
+from tests.teaching.pencil import work
 
 SIGNED = ("eigenvectors", "feature vector", "scores", "new scores")
 
@@ -247,3 +248,68 @@ def test_right_answers_in_other_forms():
     assert check(problem, "covariance", lambda centred: centred.T @ centred / 5)
     assert check(problem, "eigenvalues", lambda cov: np.diag(np.linalg.eigvalsh(cov)[::-1]))
     assert check(problem, "scores", refpca.PCA().fit_transform(problem.X)).mistakes == ("all components kept",)
+
+
+@pytest.mark.parametrize("number", range(5))
+def test_pencil_mistakes_are_named(number):
+    problem = exercise(number)
+    right = student(problem.X, problem.X_new, 1)
+    C, lam, P = right["covariance"], right["eigenvalues"], right["eigenvectors"]
+    for step, answer, mistake in [
+        ("centred", -right["centred"], "mean minus X"),
+        ("covariance", C * [[1, -1], [-1, 1]], "the covariance's sign"),
+        ("covariance", np.corrcoef(problem.X.T).round(2), "correlation for covariance"),
+        ("eigenvalues", np.linalg.eigvalsh(np.corrcoef(problem.X.T))[::-1].round(2), "correlation for covariance"),
+        ("eigenvalues", np.diag(C), "the diagonal as eigenvalues"),
+        ("eigenvalues", sorted(np.diag(C), reverse=True), "the diagonal as eigenvalues"),
+        ("eigenvectors", (P / P[0]).round(2), "not unit length"),
+        ("eigenvectors", (P / P[1]).round(1), "not unit length"),
+        ("reconstruction", problem.X, "all components kept"),
+        ("error", 0, "all components kept"),
+        ("error", lam[1], "the error without M − 1"),
+    ]:
+        assert check(problem, step, answer).mistakes == (mistake,), (step, answer)
+
+
+def test_mistakes_in_the_other_kinds_are_named():
+    scaling, nipals, pcr, pls = (exercise(3, kind) for kind in ("scaling", "nipals", "pcr", "pls"))
+    variances = scaling.X.var(axis=0, ddof=1)
+    for problem, step, answer, mistake in [
+        (scaling, "standard deviations", variances, "variances for standard deviations"),
+        (scaling, "scaled", (scaling.X - scaling.X.mean(axis=0)) / scaling.X.std(axis=0), "dividing by M"),
+        (scaling, "covariance", np.cov(scaling.X.T), "no scaling"),
+        (
+            scaling,
+            "h",
+            (scaling.X_new - scaling.X_new.mean(axis=0)) / variances**0.5,
+            "new data centred on its own mean",
+        ),
+        (nipals, "first loading", 25 * np.array(work(nipals)["c"]), "not unit length"),
+        (nipals, "eigenvalue", 4 * work(nipals)["g"][0], "not dividing by M − 1"),
+        (pls, "coefficients", work(pls)["h"][0] * np.array(work(pls)["g"]), "the loading for the weight"),
+    ]:
+        assert check(problem, step, answer).mistakes == (mistake,), (problem.kind, step)
+    assert check(pcr, "intercept", pcr.y.mean()).mistakes == ("no centring", "the mean of y as intercept")
+
+
+def test_rounding_that_is_carried_from_an_earlier_step_is_right():
+    X = datasets.smith().values
+    Xc, p = X - X.mean(axis=0), np.array([0.68, 0.74])
+    assert check(X, "scores", (Xc @ p).round(3), n_components=1).message.startswith("Right, with the rounding")
+    assert check(X, "reconstruction", (np.outer((Xc @ p).round(2), p) + X.mean(axis=0)).round(3), n_components=1)
+    assert check(X, "eigenvalues", np.linalg.eigvalsh(np.cov(X.T).round(2))[::-1].round(3))
+    assert not check(X, "scores", (Xc @ [0.66, 0.74]).round(3), n_components=1)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "3/5 4/5; 4/5 -3/5",
+        "0,6 0,8\n0,8 −0,6",
+        "[[.6,.8],[.8,-.6]]",
+        "3 / 5, 4 / 5; 4/5, -0.6",
+        [["60%", 0.8], ["4/√25", "=-3/5"]],
+    ],
+)
+def test_an_answer_may_be_typed(answer):
+    assert check([[0, 0], [3, 4], [9, 12], [7, 1], [-1, 7]], "eigenvectors", answer).message == "Right."

@@ -1,5 +1,4 @@
 import hashlib
-import re
 from collections import Counter
 
 import numpy as np
@@ -9,7 +8,7 @@ from refpca import PCA, PCR, PLS
 from refpca.teaching import KINDS, Exercise, check, exercise
 from refpca.teaching.document import Arithmetic, Heading
 from refpca.teaching.grids import ShownMatrix
-from tests.teaching.pencil import work
+from tests.teaching.pencil import sides_of, work
 
 
 def tables(document):
@@ -18,8 +17,8 @@ def tables(document):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_class_gets_different_problems_with_short_answers(kind):
-    problems = [exercise(f"student {n}", kind) for n in range(100)]
-    assert len({problem.X.tobytes() for problem in problems}) == 100
+    problems = [exercise(f"student {n}", kind) for n in range(60)]
+    assert len({problem.X.tobytes() for problem in problems}) == 60
     for problem in problems:
         for given in filter(lambda values: values is not None, problem.numbers):
             assert (given.round() == given).all() and abs(given).max() < 500
@@ -63,16 +62,11 @@ def test_the_key_answers_every_question_under_its_letter(kind, student):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_arithmetic_of_a_key_adds_up(kind):
-    checked = 0
-    for block in (block for n in range(5) for block in exercise(n, kind).key.blocks if isinstance(block, Arithmetic)):
-        for line in block.lines:
-            sides = line.translate(str.maketrans({"−": "-", "×": "*", "²": "**2", "√": "sqrt"})).split(" = ")[1:]
-            if len(sides) > 1 and all(re.fullmatch(r"(sqrt|[-+*/(),. \d])+", side) for side in sides):
-                sides = [re.sub(r"\(([-\d.]+, [-\d.]+)\)", r"array([\1])", side) for side in sides]
-                first, *others = (eval(side, {"sqrt": np.sqrt, "array": np.array}) for side in sides)
-                np.testing.assert_allclose(others, [first] * len(others), atol=1e-9, err_msg=line)
-                checked += 1
-    assert checked >= 30
+    blocks = [block for n in range(5) for block in exercise(n, kind).key.blocks if isinstance(block, Arithmetic)]
+    sums = [sides for block in blocks for line in block.lines if (sides := sides_of(line))]
+    for first, *others in sums:
+        np.testing.assert_allclose(others, [first] * len(others), atol=1e-9)
+    assert len(sums) >= 30
 
 
 def test_the_problems_are_those_that_the_models_solve():

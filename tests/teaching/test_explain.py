@@ -1,15 +1,19 @@
 """The numbers of a worked example, read back from what it prints."""
 
+import re
 import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.cross_decomposition import PLSRegression
 
 from refpca import PCA, datasets, equations, explain
+from refpca.teaching.document import Arithmetic
 from refpca.teaching.formulas import Formula, formula_of
 from refpca.teaching.grids import GAP, ShownMatrix
+from tests.teaching.pencil import sides_of
 
 RANDOM = np.random.default_rng(0)
 SMALL = RANDOM.normal(size=(8, 3)) @ RANDOM.normal(size=(3, 3)) + [3, -2, 10]
@@ -32,18 +36,24 @@ def test_smiths_example_has_his_published_numbers():
     assert printed(worked, "Eigenvalues")[:, 0].tolist() == [1.28403, 0.04908]
     assert printed(worked, "Feature vector").tolist() == [[0.6779], [0.7352]]
     assert printed(worked, "Scores")[:2, 0].tolist() == [0.828, -1.778]
-    assert "‖E‖² = 0.44175," in str(worked)
+    assert "‖E‖² = 0.44175\n" in str(worked)
 
 
 @pytest.mark.parametrize(
     ("scale", "center"),
-    [(s, c) for s in ("none", "sd", "range", "matrix", "tsne") for c in (True, False) if c or s not in ("sd", "tsne")],
+    [
+        (s, c)
+        for s in ("none", "sd", "range", "matrix", "tsne", "pareto")
+        for c in (True, False)
+        if c or s in ("none", "range", "matrix")
+    ],
 )
 def test_every_step_against_numpy(scale, center):
     X, worked = SMALL, explain(SMALL, n_components=2, scale=scale, center=center)
     low, s = {
         "none": (0, 1),
         "sd": (0, X.std(axis=0, ddof=1)),
+        "pareto": (0, X.std(axis=0, ddof=1) ** 0.5),
         "range": (X.min(axis=0), np.ptp(X, axis=0)),
         "matrix": (X.min(), np.ptp(X)),
         "tsne": (0, np.abs(X - X.mean(axis=0)).max()),
@@ -60,7 +70,7 @@ def test_every_step_against_numpy(scale, center):
     assert_shows(worked, "Scores", Z @ P)
     assert_shows(worked, "Reconstruction", Z @ P @ P.T * s + origin)
     assert_allclose(printed(worked, "Residuals"), Z - Z @ P @ P.T, atol=6e-4 * np.abs(Z).max())
-    assert f"= {sigma[2] ** 2:.5g}," in str(worked)
+    assert f"= {sigma[2] ** 2:.5g}\n" in str(worked)
 
 
 HARD = {
@@ -93,7 +103,7 @@ def test_it_agrees_with_pca_on_hard_data(case, method):
 
 def test_nipals_iterations_follow_from_each_other_and_end_at_the_fit():
     worked = explain(SMALL, n_components=2, method="nipals")
-    runs = [block.values for block in worked.blocks if isinstance(block, ShownMatrix) and "iteration" in block.title]
+    runs = [block.values for block in worked.blocks if isinstance(block, ShownMatrix) and "p after" in block.title]
     E = SMALL - SMALL.mean(axis=0)
     for run, p in zip(runs, PCA(2).fit(SMALL).loadings_.T, strict=True):
         following = E.T @ E @ run[0, :3]
@@ -104,10 +114,10 @@ def test_nipals_iterations_follow_from_each_other_and_end_at_the_fit():
 
 
 def test_a_nipals_run_that_hardly_converges_is_cut_short():
-    X = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * np.sqrt([1.0001, 1])
+    X = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * np.sqrt([1.0001, 1]) @ [[0.8, 0.6], [-0.6, 0.8]]
     worked = explain(X, method="nipals")
     assert "goes on past iteration" in str(worked) and len(str(worked).splitlines()) < 200
-    assert printed(worked, "Eigenvectors").tolist() == [[1, 0], [0, 1]]
+    assert printed(worked, "Eigenvectors").tolist() == [[0.8, -0.6], [0.6, 0.8]]
 
 
 def test_missing_cells_need_nipals():
@@ -129,6 +139,59 @@ def test_pcr_with_every_component_shows_least_squares():
     assert_allclose(printed(worked, "Intercept"), [[intercept]], atol=6e-4 * y.std())
     assert_shows(worked, "Responses", np.c_[y, A @ w])
     assert_shows(explain(SMALL, np.c_[y, -y]), "Coefficients w", np.c_[coef, np.negative(coef)])
+
+
+@pytest.mark.parametrize("scale", ["none", "sd"])
+@pytest.mark.parametrize("K", [1, 2])
+def test_pls_shows_scikit_learns_numbers(scale, K):
+    Y = (SMALL @ [[1, 0], [-2, 1], [0.5, 3]] + np.sin(np.arange(16)).reshape(8, 2))[:, :K]
+    s = SMALL.std(axis=0, ddof=1) if scale == "sd" else np.ones(3)
+    other = PLSRegression(2, scale=False, tol=1e-20).fit(SMALL / s, Y)
+    worked = explain(SMALL, Y if K > 1 else Y[:, 0], n_components=2, scale=scale, method="pls")
+    shown = [block.values for block in worked.blocks if isinstance(block, ShownMatrix) and "Weight and" in block.title]
+    for a, vectors in enumerate(shown):
+        expected = np.c_[other.x_weights_[:, a], other.x_loadings_[:, a]]
+        assert_allclose(vectors * np.sign(vectors[0, 0] * expected[0, 0]), expected, atol=1e-7)
+    assert len(shown) == 2
+    assert_allclose(np.abs(printed(worked, "Scores T")), np.abs(other.x_scores_), atol=2e-3)
+    deflated = (SMALL - SMALL.mean(axis=0)) / s - np.outer(other.x_scores_[:, 0], other.x_loadings_[:, 0])
+    assert_allclose(printed(worked, "E without LV1"), deflated, atol=1e-3)
+    assert_shows(worked, "Coefficients R b", other.coef_.T)
+    assert_shows(worked, "Responses", np.c_[Y[:, 0], other.predict(SMALL / s)[:, 0]])
+
+
+@pytest.mark.parametrize("method", ["pca", "nipals", "pcr", "pls"])
+@pytest.mark.parametrize("X", [SMALL, SMALL[:, :2], -SMALL[:, 1:] * [1e5, 3e5]], ids=["three", "two", "large"])
+@pytest.mark.parametrize("scale", ["none", "sd"])
+def test_the_arithmetic_adds_up_to_the_digits_shown(method, X, scale):
+    y = SMALL @ [1, -2, 0.5] + np.sin(np.arange(8)) if method in ("pcr", "pls") else None
+    blocks = explain(X, y, n_components=2, method=method, scale=scale).blocks
+    sums = [
+        sides for block in blocks if isinstance(block, Arithmetic) for line in block.lines if (sides := sides_of(line))
+    ]
+    for first, *others in sums:
+        assert_allclose(others, [first] * len(others), rtol=0, atol=5e-3 * max(np.abs(first).max(), 1))
+    assert len(sums) >= 3
+
+
+def test_smiths_arithmetic_is_written_out():
+    lines = [
+        line for block in explain(datasets.smith()).blocks if isinstance(block, Arithmetic) for line in block.lines
+    ]
+    assert "mean of x = (2.5 + 0.5 + 2.2 + 1.9 + 3.1 + 2.3 + 2 + 1 + 1.5 + 1.1) / 10 = 18.1 / 10 = 1.81" in lines
+    assert any(re.match(r"covariance of x and y = \(0.69 × 0.49 \+ .* = 5.539 / 9 = 0.6154$", line) for line in lines)
+    assert "λ² − 1.333 λ + 0.063024 = 0" in lines and "λ₁ = 1.284 and λ₂ = 0.04908" in lines
+    assert "p₁ = (0.6154, 0.6675) / 0.9079 = (0.6779, 0.7352)" in lines
+    assert "PC1 score of sample 1 = 0.69 × 0.6779 + 0.49 × 0.7352 = 0.828" in lines
+
+
+def test_nipals_can_be_followed_from_the_start_that_it_prints():
+    worked, E = explain(SMALL, n_components=1, method="nipals"), SMALL - SMALL.mean(axis=0)
+    start, first, second = printed(worked, "The scores t after").T[:3]
+    column = int(re.search(r"the column x(\d) of E", str(worked))[1]) - 1
+    assert_allclose(start, E[:, column], atol=1e-3)
+    for t, following in [(start, first), (first, second)]:
+        assert_allclose(E @ E.T @ t / np.linalg.norm(E.T @ t), following, atol=2e-3)
 
 
 def test_the_slides_layout_multiplies_out():
@@ -169,6 +232,8 @@ def test_formulas_are_read_from_the_docstrings(monkeypatch):
         ({"method": "ica"}, "Choose from"),
         ({"layout": "wide"}, "Choose from"),
         ({"method": "pcr"}, "requires y"),
+        ({"method": "pls"}, "requires y"),
+        ({"method": "pls", "y": range(8), "n_components": 0.9}, "whole number"),
         ({"method": "nipals", "y": range(8)}, "Leave out y"),
         ({"n_components": 4}, "rank 3"),
     ],

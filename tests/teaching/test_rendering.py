@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from refpca import Table, equations, explain
-from refpca.teaching import exercise
+from refpca.teaching import KINDS, exercise
 from refpca.teaching.formulas import formula_of
 from refpca.teaching.latex import PREAMBLE, escaped
 
@@ -18,11 +18,15 @@ WITH_A_GAP = np.where(np.eye(8, 6), np.nan, X)
 
 def every_kind():
     document = explain(TABLE, X[:, 0] + 1, n_components=2, scale="sd") + explain(TABLE, layout="slides", n_components=2)
-    for scale in ("range", "matrix", "tsne"):
+    for scale in ("range", "matrix", "tsne", "pareto"):
         document += explain(X, scale=scale, n_components=1)
     for data in (X, WITH_A_GAP):
         document += explain(data, n_components=1, method="nipals")
-    return document + exercise("group_1 & 50%") + exercise("group_1 & 50%").key
+    document += explain(TABLE, X[:, 0] + 1, n_components=2, method="pls") + explain(X[:, :2], scale="sd")
+    document += explain(X, X[:, :2] ** 2, n_components=2, method="pls")
+    for kind in KINDS:
+        document += exercise("group_1 & 50%", kind) + exercise("group_1 & 50%", kind).key
+    return document
 
 
 @pytest.mark.parametrize(

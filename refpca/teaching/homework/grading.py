@@ -10,13 +10,11 @@ import numpy as np
 from ...equations.notation import Matrix
 from ...io.lines import excerpt
 from ..exercises import Exercise
-from ..marking import Mark, is_answer_to, mark
+from ..marking import SMALL_ANSWER, Mark, is_answer_to, mark
 from ..questions import KINDS
 from .folder import Homework, Student
 from .forms import Form, read_form
 from .roster import folded
-
-FEWEST_TELLING = 5  # entries of an answer that a slip cannot turn into another student's by chance
 
 
 @dataclass
@@ -104,7 +102,7 @@ class _Keys:
         self.ids: defaultdict[tuple[str, bytes], list[str]] = defaultdict(list)
         for id_, problem in problems.items():
             for question in problem.questions:
-                if len(question.entries) >= FEWEST_TELLING:
+                if len(question.entries) > SMALL_ANSWER:  # a slip may turn a small one into another's by chance
                     self.ids[question.letter, self._digest(problem.solution.answer(question.attribute))].append(id_)
 
     @staticmethod

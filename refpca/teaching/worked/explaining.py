@@ -1,0 +1,112 @@
+"""`explain`: which sections a worked example has."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..._checks import Data, as_matrix, as_response, check_choice, column_names, refuse_bad_cells
+from ...io.table import counted
+from ...models.pca import PCA
+from ...models.pcr import PCR
+from ...models.pls import PLS
+from ..document import Block, Document, Heading, Section
+from ..grids import MOST_ROWS
+from . import pca, regression
+from .example import Example, preprocessing
+from .nipals import nipals
+
+TITLES = {
+    "pca": "Principal component analysis",
+    "nipals": "PCA by NIPALS",
+    "pcr": "Principal component regression",
+    "pls": "Partial least squares",
+}
+
+
+def explain(
+    X: Data,
+    y: Data | None = None,
+    *,
+    n_components: int | float | None = None,
+    scale: str | bool = "none",
+    center: bool = True,
+    method: str = "pca",
+    layout: str = "standard",
+) -> Document:
+    """A worked example on X: each step with its formula, its source and its arithmetic. Large matrices are abridged.
+
+    :param y: a response, which makes the method "pcr" unless it is "pls".
+    :param n_components: as for `PCA`, and so are `scale` and `center`.
+    :param method: "pca"; "nipals", iteration by iteration, which skips missing cells; "pcr"; or "pls".
+    :param layout: "standard", or "slides" for Day's words and layout, with one sample a column.
+
+    >>> "T = Xc P" in str(explain([[1, 2], [2, 4], [4, 5]]))
+    True
+    """
+    check_choice(method, "method", TITLES)
+    check_choice(layout, "layout", ("standard", "slides"))
+    if y is not None and method == "nipals":
+        raise ValueError('`method="nipals"` explains the components alone. Leave out y, or use `method="pcr"`.')
+    method = "pcr" if y is not None and method == "pca" else method
+    names = column_names(X)
+    data = as_matrix(X, names=names)
+    remedy = 'Drop or fill it, or use `method="nipals"`, which skips missing cells.'
+    refuse_bad_cells(data, names, allow_missing=method == "nipals", remedy=remedy)
+    row_names = _row_names(X)
+
+    if method == "pls":
+        pls = PLS(n_components, scale=scale, center=center).fit(X, y)  # type: ignore[arg-type]  # PLS refuses a share
+        e, r = Example(data, row_names, pls, layout), _responses(y, pls)
+        sections = [*regression.centred_responses(e, r), *regression.pls(e, r, pls), regression.predictions(e, r)]
+    elif method == "pcr":
+        pcr = PCR(n_components, scale=scale, center=center).fit(X, y)
+        e, r = Example(data, row_names, pcr.pca_, layout), _responses(y, pcr)
+        sections = [pca.covariance(e), pca.eigenpairs(e, _with_those_left_out(pcr.pca_, e)), pca.scores(e)]
+        sections += [*regression.centred_responses(e, r), *regression.pcr(e, r), regression.predictions(e, r)]
+    elif method == "nipals":
+        model = PCA(n_components, scale=scale, center=center, solver="nipals").fit(X)
+        e = Example(data, row_names, model, layout)
+        sections = [*nipals(e), ("All the components", pca.components(e, model)), pca.scores(e)]
+        sections += [pca.reconstruction(e), pca.error(e, model)]
+    else:
+        model = PCA(n_components, scale=scale, center=center).fit(X)
+        e = Example(data, row_names, model, layout)
+        every = _with_those_left_out(model, e)
+        sections = [pca.covariance(e), pca.eigenpairs(e, every), pca.feature_vector(e, every), pca.scores(e)]
+        sections += [pca.reconstruction(e), pca.error(e, every)]
+    return Document([Heading(TITLES[method], is_title=True), *_opening(e), *_numbered(preprocessing(e) + sections)])
+
+
+def _row_names(X: Data) -> Sequence[object] | None:
+    return list(getattr(X, "index", ())) if hasattr(X, "iloc") else getattr(X, "row_names", None)
+
+
+def _responses(y: Data | None, model: PCR | PLS) -> regression.Responses:
+    return regression.Responses(as_response(y, model.n_samples_).reshape(model.n_samples_, -1), model)
+
+
+def _with_those_left_out(model: PCA, e: Example) -> PCA:
+    """The model with all its components, if they are few enough to show."""
+    if model.n_components_ < min(e.X.shape) <= MOST_ROWS:
+        return replace(model, n_components=None).fitted_copy(e.X, None, model.header_)
+    return model
+
+
+def _opening(e: Example) -> list[Block]:
+    M, N = e.X.shape
+    notes = [f"There are M = {counted(M, 'sample')} and N = {counted(N, 'variable')}."]
+    notes.append("Numbers are rounded only for display, so the last digit of a sum may seem to be off.")
+    if e.layout == "slides":
+        notes.append("As in Day's slides, a sample is a column: the data, feature vector and scores are transposed.")
+    if constant := int(np.count_nonzero(~e.model.preprocessor_.used)):
+        notes.append(f"We give no weight to {counted(constant, 'constant variable')}.")
+    if e.model.n_missing_:
+        notes.append(f"We leave {counted(e.model.n_missing_, 'missing cell')} out of every sum.")
+    if not e.model.center:
+        notes.append("Nothing is centred: this is a fit about zero, so read the mean as 0 in each formula.")
+    return [" ".join(notes), e.by_sample("Data X", e.shown, e.spread, "Original data")]
+
+
+def _numbered(sections: list[Section]) -> list[Block]:
+    return [part for n, (title, blocks) in enumerate(sections, 1) for part in [Heading(f"{n}. {title}"), *blocks]]

@@ -1,0 +1,142 @@
+"""The sections that PCR and PLS add to a worked example."""
+
+import numpy as np
+
+from ... import equations as eq
+from ...equations import beyond
+from ...equations.notation import Matrix, Vector
+from ...models.pls import PLS
+from ...models.regression import Regression
+from .. import arithmetic
+from ..document import Block, Section
+from ..formulas import formula_of
+from ..grids import Axis, ShownMatrix, axis, named
+from .example import MOST_FOLLOWED, UNIT, Example
+from .pca import loading_size
+
+
+class Responses:
+    """The responses Y (M x K) of a fitted regression. `shown` are those that appear in its tables."""
+
+    def __init__(self, Y: Matrix, model: Regression) -> None:
+        self.Y, self.model = Y, model
+        default_names = ["y"] if Y.shape[1] == 1 else [f"y{k + 1}" for k in range(Y.shape[1])]
+        self.shown = axis(Y.shape[1], model.response_names_ or default_names)
+        self.Yc = eq.center(Y, model.y_mean_)
+        self.spread = beyond.rmse(Y, model.y_mean_)[self.shown.shown]
+
+    def row(self, title: str, label: str, values: Vector, size: Vector) -> ShownMatrix:
+        return ShownMatrix(title, np.atleast_1d(values)[None, self.shown.shown], named(label), self.shown, size)
+
+    def coefficients(self, title: str, values: Matrix, rows: Axis) -> ShownMatrix:
+        values = values.reshape(rows.length, -1)[np.ix_(rows.shown, self.shown.shown)]
+        size = np.maximum(np.abs(values), arithmetic.NEGLIGIBLE * np.abs(values).max(axis=0))
+        return ShownMatrix(title, values, rows, self.shown, size)
+
+
+def centred_responses(e: Example, r: Responses) -> list[Section]:
+    if not e.model.center:
+        return []
+    Yc = r.Yc[np.ix_(e.samples.shown, r.shown.shown)]
+    blocks: list[Block] = [
+        r.row("Mean response", "mean", r.model.y_mean_, r.spread),
+        e.by_sample("Centred response", Yc, r.spread, columns=r.shown),
+    ]
+    return [("Centring the response", blocks)]
+
+
+def pcr(e: Example, r: Responses) -> list[Section]:
+    """Explicit and implicit PCR."""
+    t = r.model.scores(e.X)[:, 0]
+    explicit: list[Block] = [
+        formula_of(eq.score_coefficients),
+        "Here y is the centred response. " * bool(e.model.center)
+        + "The columns of T are at right angles, so each coefficient is tᵀy / tᵀt for its own column t.",
+        *e.written_out(arithmetic.dot_product("tᵀt", t, t), arithmetic.dot_product("b₁", t, r.Yc[:, 0], t @ t)),
+        r.coefficients("Coefficients b, on the scores", r.model.score_coefficients_, e.kept),
+    ]
+    implicit = [formula_of(eq.implicit_coefficients), *_coefficients(e, r, "Coefficients w")]
+    return [("Explicit regression", explicit), ("Implicit regression", implicit)]
+
+
+def pls(e: Example, r: Responses, model: PLS) -> list[Section]:
+    """The first components one by one, and then all of them with the coefficients."""
+    single = r.Y.shape[1] == 1
+    method: list[Block] = [
+        "E starts as Xc, and F as the centred response. The weight w is the direction whose scores covary most with F.",
+        formula_of(beyond.pls_weight),
+        "With one response, c is 1." if single else formula_of(beyond.response_mix),
+        "The scores are t = E w. We regress E and F on them, to find the loadings p and q:",
+        formula_of(beyond.pls_loading),
+        "Then we take the component out of E and F, and start again for the next one:",
+        formula_of(beyond.pls_components),
+    ]
+    T = model.scores(e.X)
+    components = [(f"Component {a + 1}", _pls_component(e, r, model, T, a)) for a in range(min(e.h, MOST_FOLLOWED))]
+    a = e.kept.shown
+    shares = np.column_stack([model.explained_variance_ratio_, model.r2_])[a]
+    R = model.score_weights_[np.ix_(e.variables.shown, a)]
+    together: list[Block] = [
+        e.by_sample("Scores T", e.T[:, a], np.sqrt(model.score_variances_[a]), columns=e.kept),
+        ShownMatrix("What the components explain", shares, e.kept, named("share of X", "R² of y so far"), UNIT),
+        "Each w acts on a deflated E. The weights R give the same scores straight from Xc, as T = Xc R:",
+        formula_of(beyond.undeflated_weights),
+        ShownMatrix("Weights R", R, e.variables, e.kept, loading_size(e.X.shape[1])),
+    ]
+    words = "The coefficients are R b, where b holds each component's q."
+    b = r.coefficients("Coefficients b, on the scores", model.score_coefficients_, e.kept)
+    return [
+        ("The method", method),
+        *components,
+        ("All the components", together),
+        ("Coefficients", [words, b, *_coefficients(e, r, "Coefficients R b")]),
+    ]
+
+
+def _pls_component(e: Example, r: Responses, model: PLS, T: Matrix, a: int) -> list[Block]:
+    """Component a, counted from 0. E and F are what the components before it have left."""
+    m, n, k = e.samples.shown, e.variables.shown, r.shown.shown
+    P, Q = model.loadings_, model.score_coefficients_.T
+    E, F = eq.residuals(e.scaled_columns, T[:, :a], P[n, :a]), eq.residuals(r.Yc, T[:, :a], Q[:, :a])
+    w, t, p, q = model.weights_[:, a], T[:, a], P[:, a], Q[:, a]
+    blocks: list[Block] = []
+    if F.shape[1] == 1:  # then EᵀF is w times its own length, which is tᵀF
+        first_entry = arithmetic.dot_product("first entry of EᵀF", E[:, 0], F[:, 0])
+        blocks += e.written_out(first_entry, arithmetic.unit_length("w", "EᵀF", w * (t @ F[:, 0])))
+    blocks += e.score_sum(eq.residuals(e.first_row, T[0, :a], P[:, :a]), w)
+    blocks += e.written_out(
+        arithmetic.dot_product("tᵀt", t, t),
+        arithmetic.dot_product("first entry of p", E[:, 0], t, t @ t),
+        arithmetic.dot_product("q" if len(q) == 1 else "first entry of q", F[:, 0], t, t @ t),
+    )
+    vectors = np.column_stack([w[n], p[n]])
+    blocks.append(ShownMatrix("Weight and loading", vectors, e.variables, named("w", "p"), loading_size(len(w))))
+    blocks.append(e.by_sample("Its scores", t[m, None], np.sqrt(model.score_variances_[a]), columns=named("t")))
+    if a + 1 < e.h:
+        name = model.component_names_[a]
+        blocks.append(e.by_sample(f"E without {name}", eq.deflate(E[m], t[m], p[n]), e.size))
+        blocks.append(e.by_sample(f"F without {name}", eq.deflate(F[m], t[m], q)[:, k], r.spread, columns=r.shown))
+    return blocks
+
+
+def _coefficients(e: Example, r: Responses, title: str) -> list[Block]:
+    blocks: list[Block] = [r.coefficients(title, r.model.scaled_coefficients_, e.variables)]
+    if e.scale != "none":
+        blocks.append("To use them on the original variables, we divide each by its variable's divisor s.")
+        blocks.append(r.coefficients("Coefficients in the units of X", r.model.coefficients_, e.variables))
+    return [*blocks, r.row("Intercept, in the units of X", "intercept", r.model.intercept_, r.spread)]
+
+
+def predictions(e: Example, r: Responses) -> Section:
+    Y_hat = eq.explicit_prediction(e.T, r.model.score_coefficients_, r.model.y_mean_)
+    pairs = np.column_stack([r.Y[e.samples.shown, 0], Y_hat[:, 0]])
+    error = beyond.rmse(r.Y, r.model.predict_matrix(e.X))
+    size = np.maximum(error[r.shown.shown], 1e-4 * r.spread)  # a perfect fit shows as 0, not as its rounding error
+    return "Predictions", [
+        formula_of(eq.explicit_prediction),
+        ShownMatrix(
+            "Responses and their predictions", pairs, e.samples, named(r.shown.labels[0], "predicted"), r.spread[0]
+        ),
+        formula_of(beyond.rmse),
+        r.row("Error on these training samples", "RMSE", error, size),
+    ]

@@ -1,0 +1,264 @@
+"""refpca homework and refpca mark, as a lecturer uses them."""
+
+import csv
+import json
+import shlex
+import shutil
+import sys
+from itertools import count
+from pathlib import Path
+from secrets import token_hex
+
+import pytest
+
+from refpca.cli import main, teaching_arguments
+from refpca.teaching import KINDS, exercise
+from refpca.teaching.homework import Homework
+from tests.teaching.pencil import work
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command in a folder with a roster of ann, bob and cy and a folder for their forms. Returns its words."""
+    monkeypatch.chdir(tmp_path)
+    seeds = count()  # in place of fresh secrets, so that every run tests the same problems
+    monkeypatch.setattr("secrets.token_hex", lambda size: f"secret {next(seeds)}")
+    write("roster.csv", [["student", "group"], ["ann", "1"], ["bob", "1"], ["cy", "2"]])
+    Path("returned").mkdir()
+
+    def run(line, status=0):
+        code, (out, err) = main(shlex.split(line)), capsys.readouterr()
+        assert code == status, err
+        return err if status else out
+
+    return run
+
+
+@pytest.fixture
+def week1(run):
+    run("homework roster.csv --kind pca --out week1")
+    return run
+
+
+def rows(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def write(path, table, encoding="utf-8", **dialect):
+    with open(path, "w", encoding=encoding, newline="") as file:
+        csv.writer(file, **dialect).writerows(table)
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in Path(folder).rglob("*") if file.is_file()}
+
+
+def totals(run):
+    run("mark week1 returned --out marks")
+    return {row[0]: row[1] for row in rows("marks/gradebook.csv")[1:]}
+
+
+def notes():
+    return Path("marks/notes.txt").read_text(encoding="utf-8")
+
+
+def test_the_examples_in_the_help(run):
+    assert tuple(KINDS) == teaching_arguments.KINDS
+    assert "3 students" in run(teaching_arguments.EXAMPLES["homework"][0])
+    shutil.copy("week1/keys/ann.csv", "returned")
+    assert "Marked 1 of 3" in run(teaching_arguments.EXAMPLES["mark"][0])
+    assert rows("marks/gradebook.csv") == [
+        ["student", "total", "out_of", *"abcdefghi"],
+        ["ann", "9", "9", *"111111111"],
+        ["bob", "", "9", *[""] * 9],
+        ["cy", "", "9", *[""] * 9],
+    ]
+    assert "Missing: no form from bob" in notes() and "9 of 9" in Path("marks/feedback/ann.txt").read_text("utf-8")
+    assert run("exercise ann --kind pls --key") == f"{exercise('ann', 'pls').key}\n"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_keys_score_everything_blanks_nothing_and_a_slip_loses_one(run, kind):
+    run(f"homework roster.csv --kind {kind} --out week1 --format markdown")
+    homework = Homework.load(Path("week1"))
+    problem = homework.problem(homework.students[2])
+    by_pencil = work(problem, lambda step, value: (value + ([0, 1] if step == "mean" else 0)).round(3))
+    header, *blank = rows("week1/students/cy.csv")
+    write("returned/cy.csv", [header, *([*row[:-1], by_pencil[row[2]].pop(0)] for row in blank)])
+    shutil.copy("week1/keys/ann.csv", "returned")
+    shutil.copy("week1/students/bob.csv", "returned")
+    full = len(problem.questions)
+    assert totals(run) == {"ann": str(full), "bob": "0", "cy": str(full - 1)} and notes() == ""
+    assert "follows from your answer to (a)" in Path("marks/feedback/cy.txt").read_text("utf-8")
+    for page in ("students", "keys"):
+        text = Path(f"week1/{page}/cy.md").read_text("utf-8")
+        assert all(f"({question.letter}) {question.prompt}" in text for question in problem.questions)
+
+
+def test_nothing_that_is_handed_out_leads_to_the_key(run, monkeypatch):
+    monkeypatch.setattr("secrets.token_hex", token_hex)
+    run("homework roster.csv --out week1")
+    run("homework roster.csv --out week2")
+    first, second = Homework.load(Path("week1")), Homework.load(Path("week2"))
+    assert len(first.secret) == 64 and first.secret != second.secret
+    assert first.students[0].numbers.X.tolist() != second.students[0].numbers.X.tolist()
+    assert not any(first.secret.encode() in content for content in contents("week1/students").values())
+    assert {row[-1] for row in rows("week1/students/ann.csv")[1:]} == {""}
+    assert sys.platform == "win32" or Path("week1/secret.json").stat().st_mode & 0o077 == 0
+
+
+def test_running_it_again_adds_students_and_changes_nothing_that_exists(week1):
+    Path("week1/students/ann.tex").write_text("edited by the lecturer")
+    before = contents("week1/students") | contents("week1/keys")
+    Path("week1/keys/bob.csv").unlink()
+    write("roster.csv", [["Student"], ["dee"], ["BOB"], ["ann"]])
+    printed = week1("homework roster.csv --out week1")
+    assert "for 1 student." in printed and "for 2 students" in printed and "'cy'" in printed
+    assert before.items() < (contents("week1/students") | contents("week1/keys")).items()
+    for name in ("cy", "dee"):
+        shutil.copy(f"week1/keys/{name}.csv", "returned")
+    assert totals(week1) == {"ann": "", "bob": "", "cy": "9", "dee": "9"}
+
+
+def test_a_folder_is_never_given_other_problems(week1):
+    before = contents("week1")
+    assert "holds pca homework" in week1("homework roster.csv --kind pls --out week1", 1)
+    assert contents("week1") == before
+    record = json.loads(Path("week1/secret.json").read_text())
+    for damaged in ("{", "[]", json.dumps(record | {"format": 2}), json.dumps(record | {"students": [{}]})):
+        Path("week1/secret.json").write_text(damaged)
+        assert "damaged" in week1("homework roster.csv --out week1", 1) and "damaged" in week1("mark week1 returned", 1)
+    Path("week1/secret.json").unlink()
+    assert "Put that file back" in week1("homework roster.csv --out week1", 1)
+    assert "There is no week1" in week1("mark week1 returned", 1)
+
+
+def test_odd_names_get_safe_files_and_stay_text(run):
+    names = ["../up", "a/b", "A\\B", "a b", "CON", ".", "007", "=1+1", "@x", 'O\'Neil, "Zoë"', "温度", "x" * 200, "-rf"]
+    write("roster.csv", [["student"], *([name] for name in names)])
+    run("homework roster.csv --out week1")
+    ids = ["up", "a-b", "A-B-2", "a-b-3", "CON-2", "student", "007", "1-1", "x", "O-Neil-Zoë", "温度", "x" * 50, "rf"]
+    assert {file.name for file in Path("week1/students").iterdir()} == {
+        i + end for i in ids for end in (".tex", ".csv")
+    }
+    for n, id_ in enumerate(ids):
+        shutil.copy(f"week1/keys/{id_}.csv", f"returned/upload {n}.csv")
+    assert totals(run) == {("'" if name[0] in "=@-" else "") + name: "9" for name in names} and notes() == ""
+    assert rows("week1/students/1-1.csv")[1][0] == "'=1+1"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "student\nLee, Zoë\n007\n",
+        "\ufeffClass list\r\n\r\nNo;Student ;Mail\r\n1; Lee,  Zoë;\r\n;;\r\n2;007;x\r\n",
+        'no,student\r1,"Lee, Zoë"\r2,007',
+        "student\tgroup\nLee, Zoe\u0308\t1\n007\t2\n",
+    ],
+)
+def test_a_roster_as_it_is_saved(run, content):
+    Path("roster.csv").write_bytes(content.encode())
+    run("homework roster.csv --out week1")
+    assert [student.name for student in Homework.load(Path("week1")).students] == ["Lee, Zoë", "007"]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"student\nAnn Lee\nbob\nann  LEE\n", "lines 2 and 4"),
+        (b"name\nann\n", "no header with the column 'student'"),
+        (b"student\n", "has 0 students"),
+        (b"student,mail\n,a@b\n", "name of 1 to 200 letters in line 2"),
+        (b"student,mail\nLee, Ann,a@b\n", "with a comma in quotes"),
+        (b'student\nann\n"bob\ncy\n', "in line 3 that is never closed"),
+        (b"student,student\na,b\n", "two columns"),
+        ("student\nZoë\n".encode("cp1252"), "--encoding cp1252"),
+        (b"PK\3\4...", "workbook"),
+        (b"student\n" + b"a\n" * 20_001, "20,000"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_roster_is_refused_before_anything_is_written(run, content, words):
+    Path("roster.csv").write_bytes(content)
+    assert words in run("homework roster.csv --out week1", 1) and not Path("week1").exists()
+
+
+def test_forms_as_spreadsheets_and_editors_return_them(run):
+    write("roster.csv", [["student"], ["Zoë"], ["007"], ["cy"], ["dee"]])
+    run("homework roster.csv --kind pls --out week1")
+    header, *body = rows("week1/keys/Zoë.csv")
+    german = [[*row[:-1], row[-1].replace(".", ","), ""] for row in body[::-1]]
+    write("returned/Hausaufgabe (1).csv", [["sep=", ""], [*header, ""], *german], "cp1252", delimiter=";")
+    header, *body = rows("week1/keys/007.csv")
+    fractions = [["7", *row[1:-1], f"{round(100 * float(row[-1]))}/100", "5"] for row in body]
+    write("returned/7.txt", [[*header, "my notes"], *fractions], "utf-8-sig", delimiter="\t")
+    Path("returned/deep").mkdir()
+    Path("returned/deep/form.csv").write_text(Path("week1/keys/cy.csv").read_text().replace(".", ","))
+    write("returned/dee.csv", [row[::-1][:2] for row in rows("week1/keys/dee.csv")])
+    assert totals(run) == dict.fromkeys(["Zoë", "007", "cy", "dee"], "10") and notes() == ""
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ("04-May", "is a date"),
+        ("open('ran', 'w')", "not a number"),
+        ("1e999", "too large"),
+        ("\x1b[2J", "not a number"),
+    ],
+)
+def test_an_unreadable_answer_loses_its_question_and_is_listed(week1, cell, words):
+    header, first, *rest = rows("week1/keys/ann.csv")
+    write("returned/ann.csv", [header, [*first[:-1], cell], *rest])
+    assert totals(week1)["ann"] == "8" and "Unreadable answer: ann, (a)" in notes() and words in notes()
+    assert not Path("ran").exists() and b"\x1b" not in b"".join(contents("marks").values())
+
+
+def test_two_answers_to_one_entry_are_not_a_second_chance(week1):
+    table = rows("week1/keys/ann.csv")
+    write("returned/ann.csv", [*table, table[3], [*table[1][:-1], "99"], ["ann", "", "z", "bonus", "1"]])
+    assert totals(week1)["ann"] == "8" and "or 99" in notes() and "was not asked" in notes()
+
+
+def test_unusable_files_are_listed_and_stop_nothing(week1):
+    week1("homework roster.csv --out week2")
+    shutil.copy("week1/keys/ann.csv", "returned")
+    shutil.copy("week2/keys/bob.csv", "returned")
+    write("returned/who.csv", [row[2:] for row in rows("week1/keys/cy.csv")])
+    files = {"a.xlsx": b"PK\3\4", "b.pdf": bytes(range(256)), "empty.csv": b"", "huge.csv": b"1" * 1_000_001}
+    for name, content in (files | {"long.csv": b"entry,answer\n" + b"1" * 200_000}).items():
+        Path("returned", name).write_bytes(content)
+    assert totals(week1) == {"ann": "9", "bob": "", "cy": ""}
+    kinds = [line.split(":")[0] for line in notes().splitlines()]
+    assert sorted(kinds) == ["Missing"] * 2 + ["Nobody's form", "Not this homework's form"] + ["Unreadable form"] * 5
+    assert "no file or folder retruned" in week1("mark week1 retruned", 1)
+
+
+def test_doubled_forms_are_marked_only_if_they_agree(week1):
+    for name in ("ann", "bob", "cy"):
+        shutil.copy(f"week1/keys/{name}.csv", "returned")
+    shutil.copy("week1/keys/ann.csv", "returned/ann (1).csv")
+    shutil.copy("week1/students/bob.csv", "returned/blank.csv")
+    write("returned/cy again.csv", rows("week1/keys/cy.csv")[:-1])
+    assert totals(week1) == {"ann": "9", "bob": "9", "cy": ""}
+    assert notes().count("Doubled") == 3 and notes().count("answers differ") == 1
+
+
+def test_someone_elses_answers_earn_nothing_and_are_reported(week1):
+    shutil.copy("week1/keys/ann.csv", "returned")
+    shutil.copy("week1/keys/ann.csv", "returned/bob.csv")
+    own, anns = rows("week1/keys/cy.csv"), rows("week1/keys/ann.csv")
+    write("returned/cy.csv", [mine if mine[2] < "c" else [*mine[:-1], hers[-1]] for mine, hers in zip(own, anns)])
+    assert totals(week1) == {"ann": "9", "bob": "0", "cy": "2"}
+    assert "is marked for bob, but was made for ann" in notes()
+    assert "cy's answers to (c), (d), (e), (f), (g), (h), (i) are those of ann's problem" in notes()
+    assert "ann" not in Path("marks/feedback/cy.txt").read_text("utf-8").replace("cannot", "")
+
+
+def test_marking_again_replaces_the_marks_but_not_a_gradebook_that_was_edited(week1):
+    assert totals(week1)["ann"] == ""
+    shutil.copy("week1/keys/ann.csv", "returned")
+    assert totals(week1)["ann"] == "9"
+    Path("marks/gradebook.csv").write_text("corrected by the lecturer")
+    assert "was changed" in week1("mark week1 returned --out marks", 1)
