@@ -35,7 +35,7 @@ FAULTS = {
 def test_fault_is_caught(fault, monkeypatch):
     name, faulty, identity = FAULTS[fault]
     drawn = Drawn(M=12, N=4, cond=10.0, unit=1.0, seed=0)
-    identity.hypothesis.inner_test(drawn)
+    identity.on_one_table(drawn)
     monkeypatch.setattr(eq, name, faulty)
     with pytest.raises(AssertionError):
-        identity.hypothesis.inner_test(drawn)
+        identity.on_one_table(drawn)

@@ -64,7 +64,7 @@ class Identity:
     least_columns: int = 1
     cond_up_to: float = 1e3
     shapes: tuple[tuple[int, int], ...] = ()  # in place of small random shapes
-    examples: int = 40  # tables
+    examples: int = 40  # tables, or tables of each of the `shapes`
 
     def where(self, **assumptions):
         return replace(self, **assumptions)
@@ -75,8 +75,13 @@ class Identity:
             _allowed.set((4 * terms * EPS * table.cond**self.power, table.unit))
             test(*(getattr(table, symbol) for symbol in inspect.signature(test).parameters))
 
-        on_one_table.__name__, on_one_table.__doc__ = test.__name__, test.__doc__
-        return settings(max_examples=self.examples)(given(_tables(self))(on_one_table))
+        def on_many_tables():
+            for shape in self.shapes or [None]:
+                settings(max_examples=self.examples)(given(_tables(self, shape))(on_one_table))()
+
+        on_one_table.__name__ = on_many_tables.__name__ = test.__name__  # the name seeds the random tables
+        on_many_tables.on_one_table = on_one_table
+        return on_many_tables
 
 
 identity = Identity(power=0)
@@ -87,9 +92,9 @@ _allowed = ContextVar("the relative error that the running test allows, and the 
 
 
 @st.composite
-def _tables(draw, assumed):
-    if assumed.shapes:
-        M, N = draw(st.sampled_from(assumed.shapes))
+def _tables(draw, assumed, shape):
+    if shape:
+        M, N = shape
     else:
         N = draw(st.integers(assumed.least_columns, 7))
         M = draw(st.integers(N + 2 if assumed.tall else 3, 14))

@@ -4,10 +4,10 @@ from refpca import equations as eq
 from tests.equations.drawn import equal, identity, sensitive_identity
 
 
-@sensitive_identity
+@identity
 def test_data_space_equals_pcr(Xc_new, T_h, P_h, lam_h, y):
     """A weighted sum of the training responses predicts the same as PCR."""
-    y_mean = 7.0
+    y_mean = 0.5
     T_new = Xc_new @ P_h
     S = eq.similarities(T_new, eq.similarity_layer(T_h, lam_h))
     by_pcr = eq.explicit_prediction(T_new, eq.score_coefficients(T_h, y), y_mean)

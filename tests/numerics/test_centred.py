@@ -29,11 +29,11 @@ def stand_ins(X, mean, random):
         yield Centred(X, mean / 2, weights, False, moments._replace(remainder=mean / 2)), Xc
 
 
-def on(*shapes):
-    return identity.where(shapes=[shape for group in shapes for shape in group], examples=10)
+def on(shapes):
+    return identity.where(shapes=shapes, examples=4)
 
 
-@on(ONE_BLOCK, TALL, WIDE)
+@on(ONE_BLOCK + TALL + WIDE)
 def test_whole_and_blocks(X, mean, random):
     for data, Xc in stand_ins(X, mean, random):
         assert equal(data.whole(), Xc)
@@ -42,7 +42,7 @@ def test_whole_and_blocks(X, mean, random):
         assert not data.centred_first.about_zero
 
 
-@on(ONE_BLOCK, TALL, WIDE)
+@on(ONE_BLOCK + TALL + WIDE)
 def test_times_is_project(X, mean, M, N, random):
     for data, Xc in stand_ins(X, mean, random):
         for shape in [(N,), (N, 2), (N, M + 1) if M < 30 else (N, 1)]:  # a V as large as X takes another route
@@ -51,7 +51,7 @@ def test_times_is_project(X, mean, M, N, random):
             assert is_zero(data.times(V) - eq.project(Xc, V))
 
 
-@on(ONE_BLOCK, TALL, WIDE)
+@on(ONE_BLOCK + TALL + WIDE)
 def test_transposed_times(X, mean, M, N, random):
     for data, Xc in stand_ins(X, mean, random):
         for shape in [(M,), (M, 30)]:  # with 30 columns, a wide product is made in several parts
@@ -60,20 +60,20 @@ def test_transposed_times(X, mean, M, N, random):
             assert is_zero(data.transposed_times(U) - Xc.T @ U)
 
 
-@on(ONE_BLOCK, TALL)
+@on(ONE_BLOCK + TALL)
 def test_covariance(X, mean, random):
     for data, Xc in stand_ins(X, mean, random):
         assert equal(data.covariance, eq.covariance_matrix(Xc))
         assert equal(data.centred_first.covariance, eq.covariance_matrix(Xc))
 
 
-@on(ONE_BLOCK, WIDE)
+@on(ONE_BLOCK + WIDE)
 def test_gram(X, mean, random):
     for data, Xc in stand_ins(X, mean, random):
         assert equal(data.gram, beyond.gram_matrix(Xc))
 
 
-@on(ONE_BLOCK, WIDE)
+@on(ONE_BLOCK + WIDE)
 def test_gram_loadings(X, mean, random):
     for data, Xc in stand_ins(X, mean, random):
         lam, U = eq.eigenpairs(beyond.gram_matrix(Xc))

@@ -13,14 +13,14 @@ def moments_of(X, with_covariance=False):
     return careful_moments(X, None, with_covariance, allow_missing=True)
 
 
-@identity.where(shapes=[(3, 1), (9, 4), (65, 3), (2500, 3)])
+@identity.where(shapes=[(3, 1), (9, 4), (65, 3), (2500, 3)], examples=10)
 def test_sums(X, M):
     for A in (X, np.asfortranarray(X)):
         assert is_zero((column_sums(A) - [fsum(column) for column in X.T]) / np.sqrt(M))
         assert equal(sums_of_squares(A), (X**2).sum(axis=0))
 
 
-@identity.where(shapes=[(3, 1), (9, 4), (4, 9), (3000, 25)])
+@identity.where(shapes=[(3, 1), (9, 4), (4, 9), (3000, 25)], examples=10)
 def test_moments_are_those_of_the_equations(X, Xc):
     for with_covariance in (False, True):
         found = moments_of(X, with_covariance)

@@ -7,7 +7,7 @@ from tests.equations.drawn import equal, sensitive_identity
 from tests.numerics.precision import precision_of
 
 
-@sensitive_identity.where(shapes=[(3, 1), (5, 4), (4, 9), (8, 4), (14, 5), (12_000, 6)], cond_up_to=100, examples=20)
+@sensitive_identity.where(shapes=[(3, 1), (5, 4), (4, 9), (8, 4), (14, 5), (12_000, 6)], cond_up_to=100, examples=6)
 def test_iterating_on_fewer_rows_equals_iterating_on_the_data(X, Xc, mean, N, h):
     """From twice as many rows as columns, the stand-in is replaced by its triangular factor."""
     textbook = [state for state in eq.nipals_iterations(Xc, starting_loadings(N, h)) if state.converged]

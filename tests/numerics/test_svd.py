@@ -16,7 +16,7 @@ def spy_on(name):
     return mock.patch.object(np.linalg, name, wraps=getattr(np.linalg, name))
 
 
-@sensitive_identity.where(shapes=[(3, 1), (9, 4), (14, 7), (9000, 8)], cond_up_to=1e10)
+@sensitive_identity.where(shapes=[(3, 1), (9, 4), (14, 7), (9000, 8)], cond_up_to=1e10, examples=15)
 def test_the_triangle_has_the_cross_products_and_the_components_of_the_data(X, Xc, mean, lam, M, N):
     for data in (Xc, Centred(X, mean, np.ones(N), near_zero=True)):
         R = triangular_factor(data)

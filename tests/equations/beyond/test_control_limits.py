@@ -9,9 +9,10 @@ from tests.equations.drawn import equal, identity, very_sensitive_identity
 @very_sensitive_identity.where(tall=True)
 def test_t2_limits(X, T, lam, M, N):
     """A row that is just on the calibration limit is, when left out of the fit, just on the limit for new rows."""
-    others = X[1:]
-    x, C = X[0] - others.mean(axis=0), np.cov(others.T).reshape(N, N)
-    t2_inside, t2_left_out = beyond.t_squared(T, lam)[0], x @ np.linalg.solve(C, x)
+    m = abs(T[:, 0]).argmax()  # a row that is well away from the mean
+    others = np.delete(X, m, axis=0)
+    x, C = X[m] - others.mean(axis=0), np.cov(others.T).reshape(N, N)
+    t2_inside, t2_left_out = beyond.t_squared(T, lam)[m], x @ np.linalg.solve(C, x)
 
     f = t2_left_out / beyond.new_row_t2_limit(M - 1, N, f_quantile=1)  # the F quantile that puts the limit on the row
     beta = N * f / (N * f + M - 1 - N)  # the quantile of the beta distribution that has the same probability

@@ -70,11 +70,11 @@ def test_observed_directions(Xc_new, P, N, rank, random):
         assert is_zero((U_a @ U_a.T @ x)[observed] - P_o @ t)
 
 
-@identity
+@identity.where(least_columns=2)
 def test_broken_stick(N, random):
     """Break many sticks into N pieces at random, and sort the pieces. The shares are their mean lengths."""
     sticks = 10_000
     pieces = random.dirichlet(np.ones(N), sticks)
     longest_first = np.sort(pieces, axis=1)[:, ::-1]
     standard_error = longest_first.std(axis=0) / np.sqrt(sticks)
-    assert all(abs(beyond.broken_stick(N) - longest_first.mean(axis=0)) <= 5 * standard_error + 1e-15)
+    assert all(abs(beyond.broken_stick(N) - longest_first.mean(axis=0)) <= 5 * standard_error)

@@ -31,10 +31,10 @@ def test_gaussian(X, unit):
     assert equal(beyond.gaussian_kernel(X, X, width=sigma), np.exp(-(distances(X, X) ** 2) / (2 * sigma**2)))
 
 
-@identity
-def test_centring_in_feature_space(X, X_new, unit):
+@identity.where(shapes=[(8, 1), (5, 7), (14, 4)], examples=15)
+def test_centring_in_feature_space(X, X_new, s):
     """Centring a kernel is the same as centring its features on the training mean, for new rows too."""
-    features, new_features = products_of_pairs(X / unit), products_of_pairs(X_new / unit)
+    features, new_features = products_of_pairs(X / s.max()), products_of_pairs(X_new / s.max())
     K, K_new, mean = features @ features.T, new_features @ features.T, features.mean(axis=0)
     assert equal(beyond.center_kernel(K_new, K.mean(axis=0)), (new_features - mean) @ (features - mean).T)
 

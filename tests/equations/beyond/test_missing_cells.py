@@ -38,7 +38,7 @@ def test_nipals_finds_the_hidden_cells():
     X = np.outer([-3.0, -1, 1, 2, 1], [2.0, 1, 2, 4])
     observed = 1 - np.eye(5, 4)  # the diagonal is hidden
     *_, last = beyond.nipals_with_missing(X * observed, observed, starts=[np.ones(4)])
-    assert np.allclose(np.outer(last.t, last.p), X, rtol=1e-9)
+    assert np.array_equal(np.outer(last.t, last.p).round(8), X)
 
 
 def test_each_component_is_least_squares_on_what_is_left():
