@@ -34,7 +34,7 @@ class Scaling:
 
     def apply(self, X: Matrix) -> Matrix:
         """Xc for any rows, old or new."""
-        return eq.rescale(X, self.origin, self.divisor)
+        return eq.center(X, self.origin) if (self.divisor == 1).all() else eq.rescale(X, self.origin, self.divisor)
 
     def stand_in(self, X: Matrix) -> Centred:
         """The same for a large table, without the memory for it."""

@@ -11,8 +11,10 @@ from .._display import Summary
 from .._estimator import log
 from ..equations import beyond
 from ..equations.notation import Matrix
+from ..numerics.shared_fits import SharedFit
 from ..preprocessing.step import Step
 from .pcr import PCR
+from .preprocessor import Preprocessor
 from .regression import Regression
 
 
@@ -35,6 +37,16 @@ class LeastSquares(Regression):
 
     def _fit(self, X: Matrix, y: Matrix) -> None:
         self.pcr_ = PCR(n_components=None, **self.get_params()).fitted_copy(X, y, self.header_)
+        self._keep_pcr()
+
+    def keep_shared(self, fit: SharedFit, preprocessor: Preprocessor, single_response: bool) -> None:
+        """Take a fit that was found together with those of other folds."""
+        self.pcr_ = PCR(n_components=None, **self.get_params())
+        self.pcr_.header_ = self.header_
+        self.pcr_.keep_shared(fit, preprocessor, single_response)
+        self._keep_pcr()
+
+    def _keep_pcr(self) -> None:
         self.derive()
         is_full_rank = self.rank_ == np.count_nonzero(self.preprocessor_.used)
         self.condition_number_ = beyond.condition_number(self.score_variances_) if is_full_rank else np.inf

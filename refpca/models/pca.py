@@ -35,6 +35,7 @@ from ..numerics.missing_cells import (
     scores_with_missing_cells,
 )
 from ..numerics.nipals import refusing_to_stall, starting_loadings
+from ..numerics.shared_fits import SharedFit
 from ..numerics.solvers import solvers_for
 from ..numerics.trust import Precision, is_trusted
 from ..preprocessing.step import Step
@@ -102,6 +103,13 @@ class PCA(ScoreModel):
         check_enough(len(lam), wanted)
         self.eigenvalues_, self.loadings_ = lam, with_conventional_signs(P, self.preprocessor_.used)
         self.solver_, self.n_missing_ = "nipals", int(np.isnan(Xc).sum())
+
+    def keep_shared(self, fit: SharedFit, preprocessor: Preprocessor, single_response: bool = True) -> None:
+        """Take a fit that was found together with those of other folds."""
+        self.preprocessor_, self.n_samples_, self.total_variance_ = preprocessor, fit.n, float(fit.spread @ fit.spread)
+        self.eigenvalues_, self.loadings_ = fit.score_squares / (fit.n - 1), fit.P
+        self.explained_variance_ratio_ = eq.variance_shares(self.eigenvalues_, self.total_variance_)
+        self.solver_, self.n_missing_ = "covariance" if fit.n >= len(fit.P) else "gram", 0
 
     def watch_nipals(self, X: Data) -> Iterator[Iteration]:
         """Run NIPALS on X with these settings, and yield its state after each iteration."""

@@ -6,8 +6,10 @@ from dataclasses import KW_ONLY, dataclass
 from .. import equations as eq
 from .._checks import Data
 from ..equations.notation import Matrix
+from ..numerics.shared_fits import SharedFit
 from ..preprocessing.step import Step
 from .pca import PCA
+from .preprocessor import Preprocessor
 from .regression import Regression
 
 
@@ -38,6 +40,14 @@ class PCR(Regression):
         b = eq.score_coefficients(T, Yc)
         self.scaled_coefficients_ = eq.implicit_coefficients(self.score_weights_, b)
         self._keep_fit(T, Yc, b)
+
+    def keep_shared(self, fit: SharedFit, preprocessor: Preprocessor, single_response: bool) -> None:
+        """Take a fit that was found together with those of other folds."""
+        self.pca_ = PCA(**self.get_params())
+        self.pca_.header_ = self.header_
+        self.pca_.keep_shared(fit, preprocessor)
+        self.derive()
+        self._keep_shared_regression(fit, single_response)
 
     def derive(self) -> None:
         self._take_components_of(self.pca_)

@@ -11,9 +11,10 @@ from ..equations import beyond
 from ..equations.notation import Matrix
 from ..numerics.centred import Centred
 from ..numerics.pls import is_trusted_pls, pls_without_deflation
+from ..numerics.shared_fits import SharedFit
 from ..numerics.trust import Precision
 from ..preprocessing.step import Step
-from .preprocessor import preprocess
+from .preprocessor import Preprocessor, preprocess
 from .regression import Regression
 
 
@@ -52,6 +53,15 @@ class PLS(Regression):
         unit_scores, F = T / np.linalg.norm(T, axis=0), Yc / (np.abs(Yc).max() or 1)  # so that no square overflows
         explained = beyond.explained_sums_of_squares(unit_scores, F)
         self.vip_ = beyond.vip(W, explained) if explained.any() else np.zeros(len(W))
+
+    def keep_shared(self, fit: SharedFit, preprocessor: Preprocessor, single_response: bool) -> None:
+        """Take a fit that was found together with those of other folds."""
+        self.preprocessor_, self.n_samples_, self.total_variance_ = preprocessor, fit.n, float(fit.spread @ fit.spread)
+        self.weights_, self.loadings_, self.score_weights_ = fit.W, fit.P, fit.R
+        self.score_variances_ = fit.score_squares / (fit.n - 1)
+        self.explained_variance_ratio_ = self.score_variances_ * (fit.P**2).sum(axis=0) / self.total_variance_
+        self.vip_ = beyond.vip(fit.W, fit.explained)
+        self._keep_shared_regression(fit, single_response)
 
 
 def _components(

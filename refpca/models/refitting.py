@@ -1,9 +1,12 @@
-"""Fitting a model again on some of its rows. Every cross-validation and bootstrap runs the loop in `fold_fits`."""
+"""Fitting a model again on some of its rows. Every cross-validation and bootstrap comes through here.
+
+`plain_fit` defines what a fold is. Where the folds can share their work, `sharing` gives the same answers sooner.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Generic, TypeVar, cast
+from typing import Generic, NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 
@@ -12,8 +15,8 @@ from .._estimator import Estimator
 from .._names import listing
 from ..equations.notation import Matrix, Vector
 from .pca import PCA
+from .sharing import Sharing, Split, each_fit
 
-Split = tuple[Vector, Vector]  # the indices of the training rows, and of the test rows
 Model = TypeVar("Model", bound=Estimator)
 Result = TypeVar("Result")
 
@@ -34,20 +37,61 @@ class Fold(Generic[Model]):
             return function(self.X[self.test])
 
 
-def fold_fits(
-    model: Model, X: Matrix, y: Matrix | None, splits: Iterable[Split], header: Header | None = None
-) -> Iterator[Fold[Model]]:
-    """Fit the settings of `model`, preprocessing included, to the training rows of each split.
+class Predictor(Protocol):
+    """A regression or a classifier."""
 
-    If those rows hold no component, a regression predicts their mean. A PCA cannot, so that split is left out.
+    def predict_each(self, X: Data) -> Matrix: ...
+
+    @property
+    def n_components_(self) -> int: ...
+
+
+class HeldOut(NamedTuple):
+    """The predictions `each` for the rows `test` with 1, 2, ... components, by a model of `n_components`."""
+
+    train: Vector
+    test: Vector
+    each: Matrix
+    n_components: int
+    reduced: bool
+
+
+def plain_fit(model: Model, X: Matrix, y: Matrix | None, split: Split, header: Header | None) -> Fold[Model] | None:
+    """Fit the settings of `model`, preprocessing included, to the training rows of one split.
+
+    If those rows hold no component, a regression predicts their mean. A PCA cannot, and gives None.
     """
-    for train, test in splits:
-        with _only_rows(train, "trains on"):
-            try:
-                fitted, reduced = refit(model, X[train], None if y is None else y[train], header)
-            except RankError:
-                continue
-        yield Fold(X, train, test, fitted, reduced)
+    train, test = split
+    with _only_rows(train, "trains on"):
+        try:
+            return Fold(X, train, test, *refit(model, X[train], None if y is None else y[train], header))
+        except RankError:
+            return None
+
+
+def fold_fits(
+    model: Model, X: Matrix, y: Matrix | None, splits: Iterable[Split], header: Header
+) -> Iterator[Fold[Model]]:
+    """The `plain_fit` of each split that has one."""
+    sharing = Sharing.of(model, X, y, header)
+    for split, shared in each_fit(sharing, splits):
+        if sharing and shared:
+            yield Fold(X, *split, cast(Model, sharing.fitted(shared)), reduced=False)
+        elif fold := plain_fit(model, X, y, split, header):
+            yield fold
+
+
+def fold_predictions(
+    model: Estimator, X: Matrix, y: Matrix, splits: Iterable[Split], header: Header
+) -> Iterator[HeldOut]:
+    """What the `plain_fit` of each split predicts for its test rows."""
+    sharing = Sharing.of(model, X, y, header)
+    for (train, test), shared in each_fit(sharing, splits):
+        if sharing and shared:
+            yield HeldOut(train, test, sharing.predict_each(shared, test), len(shared.b), reduced=False)
+        elif fold := plain_fit(model, X, y, (train, test), header):
+            fitted = cast(Predictor, fold.model)
+            yield HeldOut(train, test, fold.on_test_rows(fitted.predict_each), fitted.n_components_, fold.reduced)
 
 
 @contextmanager
@@ -76,6 +120,8 @@ def refit(model: Model, X: Matrix, y: Matrix | None = None, header: Header | Non
 
 def for_each_size(each: Matrix, count: int) -> Matrix:
     """A fold's predictions with 1 to `count` components. The last is always from the whole of the fold's own model."""
+    if len(each) == count:
+        return each
     positions = np.minimum(np.arange(count), len(each) - 1)
     positions[-1] = len(each) - 1
     return each[positions]
@@ -94,7 +140,7 @@ class Folds:
         return int(self.fold.max()) + 1
 
     def __iter__(self) -> Iterator[Split]:
-        return ((np.flatnonzero(self.fold != k), np.flatnonzero(self.fold == k)) for k in range(len(self)))
+        return (((self.fold != k).nonzero()[0], (self.fold == k).nonzero()[0]) for k in range(len(self)))
 
 
 def repeated_rows(X: Data) -> Vector:

@@ -14,6 +14,7 @@ from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..numerics.moments import column_sums, sums_of_squares
 from ..numerics.nested import added_sums_of_squares, nested_predictions
+from ..numerics.shared_fits import SharedFit
 from ..preprocessing.chain import Chain
 from ..preprocessing.step import Step
 from .preprocessor import Preprocessor, fills_missing
@@ -132,6 +133,12 @@ class Regression(ScoreModel):
         left = np.vdot(F, F) - added_sums_of_squares(self.score_products_, b / unit).cumsum()
         about_mean = sums_of_squares(F - F.mean(axis=0)).sum()
         self.r2_ = 1 - np.maximum(left, 0) / about_mean if about_mean else np.zeros(len(b))
+
+    def _keep_shared_regression(self, fit: SharedFit, single_response: bool) -> None:
+        """The same, from a fit that was found together with those of other folds."""
+        self.y_mean_, self.single_response_ = fit.y_mean, single_response
+        self.score_coefficients_, self.score_products_ = fit.b, np.diag(fit.score_squares)
+        self.scaled_coefficients_, self.r2_ = eq.implicit_coefficients(fit.R, fit.b), fit.explained.cumsum()
 
     def _keep_variances(self, T: Matrix, total_variance: float) -> None:
         """For a model with scores of its own: how much they vary, and how much of Xc they describe."""

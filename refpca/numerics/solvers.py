@@ -79,12 +79,16 @@ def solvers_for(shape: tuple[int, ...], name: str, wanted: Wanted) -> list[Solve
     return [*solvers, direct, Solver(direct.name, partial(_again_centred_first, direct.solve)), SOLVERS["svd"]]
 
 
+def lanczos_may_win(shape: tuple[int, ...], wanted: Wanted) -> bool:
+    """This bound, and the one below, are where the timings of benchmarks/solvers.py cross."""
+    return isinstance(wanted, int) and min(shape) >= 140 + 18 * wanted
+
+
 def _lanczos_if_faster(M: int, N: int, wanted: Wanted) -> list[Solver]:
-    """The two bounds on n are where the timings of benchmarks/solvers.py cross."""
     n, h = min(M, N), wanted if isinstance(wanted, int) else 0
     if (h and n >= 700 + 25 * h) or (wanted and n > MAX_DECOMPOSED):
         return [_lanczos(M, N, wanted, lanczos.FULL_EFFORT)]
-    if h and n >= 140 + 18 * h:  # Lanczos wins here only if the eigenvalues fall, so it gets a short try
+    if lanczos_may_win((M, N), wanted):  # here only if the eigenvalues fall, so it gets a short try
         return [_lanczos(M, N, wanted, lanczos.SHORT_EFFORT)]
     return []
 

@@ -144,6 +144,8 @@ class KeepColumns(ColumnFilter):
 
     columns: Sequence[int] | Sequence[str]
 
+    calibrates = False
+
     def _indices(self, header: Header) -> list[int]:
         if isinstance(self.columns, str) or not np.iterable(self.columns):
             raise ValueError(f"`columns` must be a list, such as [{self.columns!r}].")

@@ -25,6 +25,7 @@ class Log(Step):
     invertible = True
     linear = False
     mixes_columns = False
+    calibrates = False
     _fewest_rows = 1
 
     @property

@@ -17,6 +17,7 @@ from .step import Step
 
 class RowScaling(Step):
     linear = False
+    calibrates = False
     _fewest_rows = 1
 
     def _transform(self, X: Matrix) -> Matrix:
@@ -78,6 +79,7 @@ class SavitzkyGolay(Step):
     order: int = 2
     derivative: int = 0
     spacing: float = 1.0
+    calibrates = False
     _fewest_rows = 1
 
     def _fit(self, X: Matrix, y: None) -> None:
@@ -107,6 +109,7 @@ class ProjectOut(Step):
 
     blanks: Data
     n_components: int = 1
+    calibrates = False
     _fewest_rows = 1
 
     def _blank_rows(self, header: Header) -> Matrix:

@@ -19,6 +19,7 @@ class Step(Transformer):
     linear: ClassVar[bool] = True  # up to a constant, so that coefficients can be moved back through it
     mixes_columns: ClassVar[bool] = True
     fills_missing: ClassVar[bool] = False
+    calibrates: ClassVar[bool] = True  # what it does to a row depends on the training rows
 
     def inverse_transform(self, Z: Data) -> Matrix:
         """Undo `transform`."""

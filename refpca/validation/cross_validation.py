@@ -11,7 +11,7 @@ from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.classifier import ClassModel
 from ..models.pca import PCA
-from ..models.refitting import fold_fits, for_each_size
+from ..models.refitting import HeldOut, fold_predictions, for_each_size
 from ..models.regression import Regression
 from .metrics import overall_rmse
 from .resampling import full_fit, log_rank_loss, rank_note, with_progress
@@ -151,12 +151,13 @@ def cross_validate(
     count = len(full.predict_each(rows[:1]))
     predictions = np.zeros((count, *y.shape), y.dtype) if classes else np.full((count, *y.shape), np.nan)
     errors, sizes, kept, reduced = [], [], [], 0
-    for fold in fold_fits(full, rows, y, with_progress(splits, progress), full.header_):
-        each = for_each_size(fold.on_test_rows(fold.model.predict_each), count)
+    blind_guess = _commonest(y) if classes else y.mean(axis=0)
+    for fold in fold_predictions(full, rows, y, with_progress(splits, progress), full.header_):
+        each = for_each_size(fold.each, count)
         predictions[:, fold.test] = each
-        errors.append(_error_rates(y, fold.test, each) if classes else _rms_errors(y, fold.train, fold.test, each))
+        errors.append((_error_rates if classes else _rms_errors)(y, fold, blind_guess, each))
         sizes.append(len(fold.test))
-        kept.append(fold.model.n_components_)
+        kept.append(fold.n_components)
         reduced += fold.reduced
     log_rank_loss(reduced, len(splits), "folds")
 
@@ -184,17 +185,19 @@ def cross_validate(
     )
 
 
-def _error_rates(y: Vector, test: Vector, each: Matrix) -> Vector:
-    """A fold's error rate when the commonest class is always named, then with each number of components.
-
-    The commonest class is that of all the rows. Among the training rows it would be the one least often held out.
-    """
+def _commonest(y: Vector) -> Vector:
+    """The commonest class of all the rows. That of the training rows would be the one least often held out."""
     labels, counts = np.unique(y, return_counts=True)
-    return np.array([np.mean(y[test] != guess) for guess in (labels[counts.argmax()], *each)])
+    return labels[counts.argmax()]
 
 
-def _rms_errors(y: Matrix, train: Vector, test: Vector, each: Matrix) -> Matrix:
+def _error_rates(y: Vector, fold: HeldOut, commonest: Vector, each: Matrix) -> Vector:
+    """A fold's error rate when the commonest class is always named, then with each number of components."""
+    return np.append(np.mean(y[fold.test] != commonest), np.mean(y[fold.test] != each, axis=1))
+
+
+def _rms_errors(y: Matrix, fold: HeldOut, mean: Vector, each: Matrix) -> Matrix:
     """A fold's RMSE for each response: of the mean of all y, of the training mean, then of each model."""
-    Y = y.reshape(len(y), -1)
-    guesses = Y.mean(axis=0), Y[train].mean(axis=0), *each.reshape(len(each), len(test), -1)
-    return np.array([beyond.rmse(Y[test], guess) for guess in guesses])
+    guesses = np.empty((2 + len(each), *each.shape[1:]))
+    guesses[0], guesses[1], guesses[2:] = mean, y[fold.train].sum(axis=0) / len(fold.train), each
+    return beyond.rmse(y[fold.test, None], guesses.swapaxes(0, 1)).reshape(len(guesses), -1)

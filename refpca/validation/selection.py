@@ -1,29 +1,23 @@
 """Selecting the variables of a regression by backward elimination."""
 
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
 from .._checks import Data, check_between, check_choice
 from .._display import Displayed, Summary
-from .._estimator import Estimator, Progress
+from .._estimator import Progress
 from .._names import listing
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from ..models.kernel_pls import KernelPLS
-from ..models.least_squares import LeastSquares
-from ..models.pcr import PCR
-from ..models.pls import PLS
-from ..models.refitting import fold_fits, refit
+from ..models.refitting import refit
 from ..preprocessing import KeepColumns
-from ..preprocessing.chain import Chain
+from .elimination import Elimination, Selectable
 from .metrics import overall_rmse
 from .ranking import RANKINGS, rank_features
 from .resampling import full_fit, refuse_unfilled_gaps, with_progress
 from .splits import FoldsOption, group_numbers, make_folds
 
-Selectable: TypeAlias = LeastSquares | PCR | PLS | KernelPLS
 CHOOSING_FOLDS = 5  # of the inner cross-validation, which chooses how many variables to keep
 
 
@@ -73,10 +67,11 @@ def select_features(
     check_choice(ranking, "ranking", RANKINGS)
     refuse_unfilled_gaps(X, model.steps)
     full, rows, y = full_fit(model, X, y)
+    rank_features(full, rows[:2], ranking)  # refuses a ranking that this model does not have
     sizes = [len(full.preprocessor_.chain.columns)]
     while sizes[-1] > 1:
         sizes.append(min(sizes[-1] - 1, max(1, round(sizes[-1] * (1 - check_between(drop, "drop"))))))
-    elimination, group = _Elimination(full, sizes, ranking), group_numbers(groups, X)
+    elimination, group = Elimination(full, sizes, ranking), group_numbers(groups, X)
     splits = make_folds(folds, rows, y, None if groups is None else group, random_state)
 
     errors, counts = [], []
@@ -95,49 +90,14 @@ def _rmse(y: Matrix, guess: Matrix) -> float:
 
 
 def _select(
-    elimination: "_Elimination", X: Matrix, y: Matrix, group: Vector, random_state: int
+    elimination: Elimination, X: Matrix, y: Matrix, group: Vector, random_state: int
 ) -> tuple[Selectable, Vector]:
     """The model on the best columns for these rows alone, and the errors that chose how many."""
-    splits = make_folds(max(2, min(CHOOSING_FOLDS, len(set(group)))), X, y, group, random_state)
-    errors, counts = [], []
-    for fold in fold_fits(elimination, X, y, splits):
-        errors.append([_rmse(y[fold.test], guess) for guess in fold.on_test_rows(fold.model.predict_each)])
-        counts.append(len(fold.test))
-    error = beyond.pooled_rmse(np.array(errors), np.array(counts))[0]
+    splits = list(make_folds(max(2, min(CHOOSING_FOLDS, len(set(group)))), X, y, group, random_state))
+    all_rows = np.arange(len(X)), np.arange(1)
+    *in_folds, on_all_rows = elimination.run(X, y, [*splits, all_rows])
+    errors = [[_rmse(y[test], stage.predicted) for stage in stages] for (_, test), stages in zip(splits, in_folds)]
+    error = beyond.pooled_rmse(np.array(errors), np.array([len(test) for _, test in splits]))[0]
     stop = len(error) - 1 - int(error[::-1].argmin())  # of equals, the smallest
-    model, columns = elimination.model, elimination.fitted_copy(X, y).columns_at(stop)
+    model, columns = elimination.model, sorted(on_all_rows[stop].columns.tolist())
     return refit(replace(model, steps=[*model.steps, KeepColumns(columns)]), X, y, model.header_)[0], error
-
-
-@dataclass(eq=False, repr=False)
-class _Elimination(Estimator):
-    """One run of backward elimination: the fitted `model` is fitted again on each of the `sizes` in turn.
-
-    Its steps come first, on whole rows.
-    """
-
-    model: Selectable
-    sizes: list[int]
-    ranking: str
-    _fewest_rows = 1
-
-    def _fit(self, X: Matrix, y: Matrix) -> None:
-        self.chain_ = Chain(self.model.header_)
-        Z, without_steps = self.chain_.calibrate(self.model.steps, X)[0], replace(self.model, steps=())
-        self.stages_: list[tuple[Vector, Selectable]] = []
-        left = np.arange(Z.shape[1])
-        for size in [len(left), *self.sizes[1:]]:
-            left = left[:size]
-            fitted = refit(without_steps, Z[:, left], y)[0]
-            self.stages_.append((left, fitted))
-            if fitted.n_components_:
-                left = left[rank_features(fitted, Z[:, left], self.ranking)]
-
-    def predict_each(self, X: Matrix) -> list[Matrix]:
-        """The predictions with each of the `sizes`."""
-        Z = self.chain_.apply(X)
-        return [fitted.predict(Z[:, left]) for left, fitted in self.stages_]
-
-    def columns_at(self, stage: int) -> list[int]:
-        """The columns of X that are left at this stage."""
-        return sorted(self.chain_.columns[self.stages_[stage][0]].tolist())

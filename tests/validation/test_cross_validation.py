@@ -245,7 +245,7 @@ def test_a_refusal_in_a_fold_says_which_rows_it_counts():
     X, y = regression_data()
     X[30, 0] = np.nan
     model = PCR(1, solver="nipals").fit(X, y)
-    fold = next(fold_fits(model, X, y, [(np.arange(20), np.arange(29, 32))]))
+    fold = next(fold_fits(model, X, y, [(np.arange(20), np.arange(29, 32))], model.header_))
     with pytest.raises(ValueError, match="tests rows '30', '31', '32' of X.*row 2,"):
         fold.on_test_rows(PCR(1).fit(X[:20], y[:20]).predict)
 

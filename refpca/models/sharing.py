@@ -1,0 +1,121 @@
+"""Letting the folds or resamples of one model share their work. `refitting` has the plain loop that this stands for."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TypeAlias
+
+import numpy as np
+
+from .._checks import Header, check_wanted, has_missing
+from .._estimator import Estimator
+from .._scaling import Scaling, scale_type
+from ..equations import beyond
+from ..equations.notation import Matrix, Vector
+from ..numerics.centred import Centred
+from ..numerics.moments import column_sums
+from ..numerics.shared_fits import SharedFit, shared_pca, shared_pls
+from ..numerics.solvers import lanczos_may_win
+from ..numerics.weighted_rows import SharedTable, WeightedFolds
+from .least_squares import LeastSquares
+from .pca import PCA
+from .pcr import PCR
+from .pls import PLS
+from .preprocessor import Preprocessor, preprocess
+
+Split = tuple[Vector, Vector]  # the indices of the training rows, and of the test rows
+Shareable: TypeAlias = PCA | PCR | PLS | LeastSquares
+
+SCALE_POWERS = {"none": 0.0, "sd": 1.0, "pareto": 0.5}  # the scale types that follow from a column's variance
+MOST_AT_ONCE = 64  # folds
+BATCH_CELLS = 2**19  # in each array that has a row for each fold, so that memory does not grow with the folds
+LOPSIDED = 10  # past this ratio of its sides, forming a table's cross-products costs more than decomposing them
+
+
+@dataclass(eq=False, repr=False)
+class Sharing:
+    """The table of a `model`, preprocessed on all its rows, from which the fit to any of those rows can be had."""
+
+    model: Shareable
+    header: Header
+    preprocessor: Preprocessor
+    table: SharedTable
+    y_mean: Vector
+    single_response: bool
+
+    @classmethod
+    def of(cls, model: Estimator, X: Matrix, y: Matrix | None, header: Header) -> "Sharing | None":
+        """None if the folds of this model cannot share their work."""
+        if not isinstance(model, Shareable) or not _can_share(model, X):
+            return None
+        try:
+            preprocessor, Xc, precision = preprocess(X, header, model.steps, model.scale)
+        except ValueError:  # the plain loop says what is wrong, or does without the component that is lacking
+            return None
+        Y = np.zeros((len(X), 0)) if y is None or isinstance(model, PCA) else y.reshape(len(y), -1)
+        y_mean = column_sums(Y) / len(Y) if Y.size else np.zeros(0)
+        Z = Xc.whole() if isinstance(Xc, Centred) else Xc
+        table = SharedTable(Z, Y - y_mean, precision, SCALE_POWERS[scale_type(model.scale)])
+        return cls(model, header, preprocessor, table, y_mean, y is not None and y.ndim == 1)
+
+    @property
+    def folds_at_once(self) -> int:
+        (M, N), K = self.table.Z.shape, self.table.Y.shape[1]
+        h = self.model.n_components or min(M, N) if isinstance(self.model, PLS) else 1
+        return int(np.clip(BATCH_CELLS // max(M * max(K, 1), N * max(h, K)), 1, MOST_AT_ONCE))
+
+    def narrowed(self, columns: Vector) -> "Sharing":
+        """The same on some of the columns, for `fits` and `predict_each`."""
+        whole = self.table.precision
+        precision = whole._replace(spread=whole.spread[columns], rounding=whole.rounding[columns])
+        return replace(self, table=replace(self.table, Z=self.table.Z[:, columns], precision=precision))
+
+    def fits(self, trains: Sequence[Vector], columns: Matrix | None = None) -> list[SharedFit | None]:
+        """The fit to each list of training rows. With `columns`, each uses those that its row of that mask marks.
+
+        A fit that fails the test of trust is None.
+        """
+        counts = np.array([np.bincount(train, minlength=len(self.table.Z)) for train in trains], dtype=float)
+        wanted = check_wanted(getattr(self.model, "n_components", None))
+        if columns is not None and isinstance(wanted, int):
+            wanted = min(wanted, int(columns.sum(axis=1).min()))
+        with np.errstate(all="ignore"):  # whatever goes wrong fails the test of trust
+            folds = WeightedFolds(self.table, counts, columns)
+            if isinstance(self.model, PLS):
+                return shared_pls(folds, int(wanted or max(folds.max_rank.max(), 1)))
+            return shared_pca(folds, wanted)
+
+    def predict_each(self, fit: SharedFit, rows: Vector) -> Matrix:
+        """What the fold's model would give for these rows of the table: (h, rows) or (h, rows, K)."""
+        R = fit.R * fit.weights[:, None]
+        T = self.table.Z[rows] @ R - fit.mean @ R
+        each = (T.T[:, :, None] * fit.b[:, None, :]).cumsum(axis=0) + (self.y_mean + fit.y_mean)
+        each = each[-1:] if isinstance(self.model, LeastSquares) else each
+        return each[..., 0] if self.single_response else each
+
+    def fitted(self, fit: SharedFit) -> Shareable:
+        """The fold's model, as `fitted_copy` would return it."""
+        whole, used = self.preprocessor.scaling, fit.weights > 0
+        origin, divisor = beyond.unscale(fit.mean, whole.origin, whole.divisor), whole.divisor / (fit.weights + ~used)
+        preprocessor = Preprocessor(self.preprocessor.chain, Scaling(origin, divisor, used, fit.spread))
+        model = replace(self.model)
+        model.header_ = self.header
+        model.keep_shared(fit._replace(y_mean=self.y_mean + fit.y_mean), preprocessor, self.single_response)
+        return model
+
+
+def each_fit(sharing: Sharing | None, splits: Iterable[Split]) -> Iterator[tuple[Split, SharedFit | None]]:
+    """Each split and its fit, which is None if it must be found by the plain loop."""
+    remaining = iter(splits)
+    while batch := list(islice(remaining, sharing.folds_at_once if sharing else 1)):
+        yield from zip(batch, sharing.fits([train for train, _ in batch]) if sharing else [None])
+
+
+def _can_share(model: Shareable, X: Matrix) -> bool:
+    settings = model.get_params()
+    if not model.center or settings.get("solver", "auto") != "auto" or scale_type(model.scale) not in SCALE_POWERS:
+        return False
+    if any(step.calibrates for step in model.steps) or has_missing(X):
+        return False
+    is_lopsided = max(X.shape) > LOPSIDED * min(X.shape)
+    return isinstance(model, PLS) or is_lopsided or not lanczos_may_win(X.shape, settings.get("n_components"))

@@ -1,0 +1,152 @@
+"""Folds and resamples as weights on the rows of one table, so that they can share their work.
+
+A row's weight is how often the fold trains on it: 0 or 1 in cross-validation, and 0, 1, 2, ... in a bootstrap. Any sum
+over a fold's rows is then the sum over all rows, plus a correction from the rows whose weight is not 1.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .._blocks import slices
+from ..equations.notation import Matrix, Vector
+from .trust import Precision
+
+# A fold's sum of squares is a difference. If less than this share of the whole is left, as when a column is constant
+# in the fold, too many digits have cancelled.
+LEAST_LEFT = 1e-4
+
+Multiplier = Callable[[Matrix], Matrix]  # from a vector v for each fold, as rows, to each fold's own XcᵀXc v
+
+
+@dataclass(eq=False, repr=False)
+class SharedTable:
+    """Z and Y are centred, and Z is scaled, on all the rows. Each fold then corrects that to its own mean and scale."""
+
+    Z: Matrix
+    Y: Matrix
+    precision: Precision
+    scale_power: float  # a fold divides each column by its standard deviation to this power: 0, 1, or for Pareto 1/2
+    is_steep: bool = False  # PLS has found that the cross-products hold too few digits of its last components
+
+    @cached_property
+    def sums(self) -> tuple[Matrix, Matrix, Matrix]:
+        return _weighted_sums(self.Z, self.Y, np.ones((1, len(self.Z))))
+
+    @cached_property
+    def cross_products(self) -> Matrix:
+        return self.Z.T @ self.Z
+
+    @cached_property
+    def gram(self) -> Matrix:
+        return self.Z @ self.Z.T
+
+
+class WeightedFolds:
+    """B folds at once. Every array has one row for each fold, and Xc stands for a fold's own preprocessed rows."""
+
+    def __init__(self, table: SharedTable, counts: Matrix, columns: Matrix | None = None) -> None:
+        """`counts` (B, M) holds the row weights. `columns` (B, N), if given, marks the columns that each fold keeps."""
+        self.table, self.counts = table, counts
+        changed = np.flatnonzero((counts != 1).any(axis=0))
+        self._changed = slice(None) if len(changed) == len(table.Z) else changed  # a slice copies nothing
+        sums, squares, YtZ = _weighted_sums(
+            table.Z[self._changed], table.Y[self._changed], counts[:, self._changed] - 1
+        )
+        all_sums, all_squares, all_YtZ = table.sums
+
+        self.n = n = counts.sum(axis=1, keepdims=True)
+        self.mean, self.y_mean = (all_sums + sums) / n, counts @ table.Y / n
+        own_squares = all_squares + squares - n * self.mean**2
+        y_squares = counts @ table.Y**2
+        self.y_squares = (y_squares - n * self.y_mean**2).sum(axis=1)
+
+        self.used = np.broadcast_to(all_squares > 0, self.mean.shape) & (True if columns is None else columns)
+        is_known = (own_squares > LEAST_LEFT * all_squares) | ~self.used
+        self.is_usable = is_known.all(axis=1) & (self.y_squares >= LEAST_LEFT * np.vdot(table.Y, table.Y))
+        sd = np.sqrt(np.where(is_known & self.used, own_squares, 1) / (n - 1))
+        self.weights = self.used * (table.precision.spread / sd) ** table.scale_power  # Xc = (Z - mean) * weights
+        self.spread = sd * self.weights
+        self.max_rank = np.minimum(np.count_nonzero(counts, axis=1) - 1, self.used.sum(axis=1))
+
+        self.YtX = all_YtZ + YtZ - (n * self.y_mean)[:, :, None] * self.mean[:, None, :]
+        self.YtX *= self.weights[:, None, :]
+
+    def precision(self, b: int) -> Precision:
+        """For the test of trust. The sums are as coarse as those of the whole table, if that is coarser."""
+        whole, weights, spread = self.table.precision, self.weights[b], self.spread[b]
+        crowding = max(1.0, len(spread) / float(self.n[b, 0]))
+        summed = np.maximum(spread, whole.spread * weights)
+        return Precision(summed, whole.rounding * weights, float(spread @ spread), int(self.max_rank[b]), crowding)
+
+    def cross_products(self, b: int) -> Matrix:
+        """One fold's XcᵀXc: that of all the rows, less the rows that are left out, plus the extra copies."""
+        change, mean, weights = self.counts[b] - 1, self.mean[b], self.weights[b]
+        left_out, extra = self.table.Z[change < 0], self.table.Z[change > 0] * np.sqrt(change[change > 0, None])
+        products = self.table.cross_products - left_out.T @ left_out
+        if len(extra):
+            products += extra.T @ extra
+        products -= np.outer(self.n[b] * mean, mean)
+        return products if (weights == 1).all() else products * weights * weights[:, None]
+
+    def distinct_gram(self, b: int) -> tuple[Vector, Matrix]:
+        """One fold's distinct rows, and their Xc Xcᵀ with each row times the root of its weight."""
+        rows = np.flatnonzero(self.counts[b])
+        counts, weights = self.counts[b, rows], self.weights[b]
+        if self.table.scale_power == 0 and (weights == (self.table.precision.spread > 0)).all():
+            G = self.table.gram[rows][:, rows]
+        else:
+            scaled = self.table.Z[rows] * weights
+            G = scaled @ scaled.T
+        with_mean = G @ counts / self.n[b]  # each row's product with the fold's mean
+        G = G - with_mean - with_mean[:, None] + with_mean @ counts / self.n[b]
+        return rows, G * np.sqrt(counts) * np.sqrt(counts)[:, None]
+
+    def through_rows(self) -> Multiplier:
+        """XcᵀXc v as Xcᵀ(Xc v). It never squares the data, so it keeps the most digits."""
+        Z = self.table.Z
+        return self._centred_and_scaled(lambda V: (V @ Z.T * self.counts) @ Z)
+
+    def through_cross_products(self, h: int) -> Multiplier | None:
+        """XcᵀXc v from the cross-products of all the rows, if for h products that is less work than `through_rows`."""
+        (B, M), N = self.counts.shape, self.mean.shape[1]
+        change = self.counts[:, self._changed] - 1
+        # The work for one fold, in multiplications. One with a few vectors runs at a fraction of the full speed.
+        slowness = 1 + 16 / B
+        by_rows = 2 * M * N * h * slowness
+        by_few_rows = (N + 2 * change.shape[1]) * N * h * slowness
+        by_own_matrix = (np.count_nonzero(change) / B / 2 + 20 + 8 * h) * N * N if B * N <= 4 * M else np.inf
+        if by_rows < min(by_few_rows, by_own_matrix) + M * N * N / 2 / B:
+            return None
+        if by_few_rows < by_own_matrix:
+            Z = self.table.Z[self._changed]
+            return self._centred_and_scaled(lambda V: V @ self.table.cross_products + (V @ Z.T * change) @ Z)
+        matrices = [self.cross_products(b) for b in range(B)]
+        return lambda V: np.array([products @ v for products, v in zip(matrices, V)])
+
+    def _centred_and_scaled(self, times: Multiplier) -> Multiplier:
+        sums, is_unscaled = self.n * self.mean, (self.weights == 1).all()
+
+        def centred(V: Matrix) -> Matrix:
+            return times(V) - sums * dot_by_row(self.mean, V)
+
+        return centred if is_unscaled else lambda V: centred(V * self.weights) * self.weights
+
+
+def _weighted_sums(Z: Matrix, Y: Matrix, counts: Matrix) -> tuple[Matrix, Matrix, Matrix]:
+    """For each row of weights in `counts`: the sums and sums of squares of Z's columns, (B, N), and YᵀZ, (B, K, N)."""
+    (B, M), N, K = counts.shape, Z.shape[1], Y.shape[1]
+    linear, squares = np.zeros((B * (1 + K), N)), np.zeros((B, N))
+    for rows in slices(M, N):
+        with_ones = np.column_stack([np.ones(len(Y[rows])), Y[rows]])
+        linear += (counts[:, None, rows] * with_ones.T).reshape(len(linear), -1) @ Z[rows]
+        squares += counts[:, rows] @ Z[rows] ** 2
+    linear = linear.reshape(B, 1 + K, N)
+    return linear[:, 0], squares, linear[:, 1:]
+
+
+def dot_by_row(A: Matrix, B: Matrix) -> Matrix:
+    """The dot product of each row of A with the same row of B, as a column."""
+    return np.einsum("bn,bn->b", A, B)[:, None]
