@@ -1,6 +1,6 @@
 """How soon a lesson can be read, how soon its figure is live, and how fast a drag is redrawn, in Chromium.
 
-It needs the full site, from `python -m docs`, and the `browser` extra.
+Run it with `python -m benchmarks.browser`. It needs the full site, from `python -m docs`, and the `browser` extra.
 """
 
 import numpy as np
@@ -30,9 +30,7 @@ def measure() -> str:
             readable, live, redraws = zip(*(_visit(browser, home, name) for _ in range(VISITS)))
             seconds = f"{np.median(readable) / 1000:.2f} | {np.median(live) / 1000:.1f}"
             rows.append(f"| {name} | {seconds} | {np.median(redraws):.0f} | {np.percentile(redraws, 95):.0f} |")
-        text = "\n".join([*rows, "", f"Chromium {browser.version}, headless."])
-    print(text)
-    return text
+        return "\n".join([*rows, "", f"Chromium {browser.version}, headless."])
 
 
 def _visit(browser: Browser, home: str, name: str) -> tuple[float, float, list[float]]:
@@ -61,3 +59,7 @@ def _two_places(figure: Locator) -> list[tuple[float, float]]:
     box = control.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     return [(x, y), (x - 40, y + 20 * has_handle)]
+
+
+if __name__ == "__main__":
+    print(measure())

@@ -34,8 +34,7 @@ BEYOND = """## Beyond the documents
 """
 TEST_DATA = """# The data of the identity tests
 
-Most identities are tested on many random matrices. In such a test, `d` is one `Drawn` matrix, and `d.close(a, b)`
-fails unless a and b are equal to within rounding.
+Most identities are tested on many random tables, which this file draws. It also defines `equal` and `is_zero`.
 """
 
 
@@ -99,7 +98,7 @@ def _entry(function: FunctionType, tested: list[Identity], runs: list[Run]) -> s
         _docstring(function).partition("$$")[0].replace("->", "→"),
         f":::{{container}} beside\n$$\n{formula.latex}\n$$\n\n```python\n{source_of(function)}\n```\n:::",
         f"**Source:** {formula.source}",
-        "**Identities tested**, with [random matrices](/equations/test-data.md) called `d`. Open one to see its test.",
+        "**Identities tested.** Open one to see its test, whose arguments are [random data](/equations/test-data.md).",
         *(folded(one.statement, f"```python\n# {one.file}\n{one.code}\n```") for one in tested),
     ]
     calling = [f"[{one.number}. {one.title}](/lessons/{one.name}.md)" for one, _, uses in runs if uses.get(name)]
