@@ -112,7 +112,7 @@ def test_tables_of_any_shape_are_analysed(shape, kept, tmp_path):
     X = np.random.default_rng(0).normal(size=shape)
     reply = analysed(as_csv(X))
     np.testing.assert_allclose(result(reply, "scores.csv", tmp_path).values, PCA(kept).fit_transform(X), atol=1e-12)
-    assert ("chosen at random" in reply["html"]) == (len(X) > 3000)
+    assert ("random rows" in reply["html"]) == (len(X) > 3000)
 
 
 def test_the_reader_chooses_what_happens_to_missing_cells(tmp_path):
@@ -136,3 +136,9 @@ def test_names_may_be_typed_plainly_or_as_a_message_shows_them(typed):
 def test_a_notice_of_the_fit_is_shown_once():
     html = analysed("a,b,c\n1.5,5,2\n2,5,4\n4,5,1\n7,5,3\n", scale="sd")["html"]
     assert len(re.findall('class="notice">[^<]*&#x27;b&#x27;', html)) == 1
+
+
+def test_the_outlier_of_a_long_table_is_drawn_and_named():
+    X = np.random.default_rng(0).normal(size=(30_000, 2))
+    X[12_344] = 50
+    assert ">12345</text>" in analysed(as_csv(X))["html"]

@@ -109,7 +109,6 @@ def test_a_name_leads_to_its_entry(code, address):
 
 
 def test_without_npm_the_build_is_told_why(tmp_path, monkeypatch):
-    monkeypatch.setattr(runtime, "ROOT", tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(runtime.Unavailable, match="npm is not installed"):
         runtime.fetched()

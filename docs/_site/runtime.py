@@ -25,8 +25,8 @@ PYODIDE_FILES = {
 OWN_CODE = ("docs/_site/__init__.py", "docs/_site/widgets/*.py", "tutorials/__init__.py", "tutorials/live/*.py")
 NOTICE = """This folder lets Python run in the browser. Besides refpca it holds:
 
-- Pyodide {version}, unchanged but for the endings of two files, under the Mozilla Public License 2.0.
-  It contains CPython, under the Python Software Foundation License. Source: {homepage}
+- Pyodide {version}, under the Mozilla Public License 2.0. Two files have another ending, and bytecode has been added
+  to python_stdlib.zip. It contains CPython, under the Python Software Foundation License. Source: {homepage}
 - NumPy and latex2mathml, in packages.zip. Their terms are in the .dist-info folders of that file.
 """
 
@@ -46,10 +46,10 @@ def fetched() -> Path:
     """The folder with the pinned packages. They are fetched once, and again only when a pin changes."""
     pins = hashlib.sha256(b"".join((SITE_CODE / name).read_bytes() for name in PINS)).hexdigest()
     cache = ROOT / "build" / f"site-downloads-{pins[:12]}"
-    if cache.exists():
-        return cache
     if (npm := shutil.which("npm")) is None:
         raise Unavailable("npm is not installed. It comes with Node.js.")
+    if cache.exists():
+        return cache
     cache.parent.mkdir(exist_ok=True)
     with TemporaryDirectory(dir=cache.parent) as scratch:  # so that an interrupted download leaves no cache
         new = Path(scratch, "new")
@@ -80,6 +80,7 @@ def write(site: Path, downloads: Path, wheel: Path) -> None:
     for name, copy in PYODIDE_FILES.items():
         shutil.copy(pyodide / name, home / copy)
     _pack(home / "packages.zip", [*sorted(downloads.glob("*.whl")), wheel])
+    subprocess.run(["node", str(SITE_CODE / "precompile.js"), str(pyodide), str(home)], check=True)
     # For the progress bar. Scripts are imported, not fetched, so their bytes cannot be counted as they come.
     size = sum(file.stat().st_size for file in home.iterdir() if file.suffix != ".js")
     (home / "size.json").write_text(json.dumps({"bytes": size}))

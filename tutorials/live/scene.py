@@ -63,7 +63,7 @@ class Bars(NamedTuple):
 
 
 class Text(NamedTuple):
-    """A name beside each row of `points`."""
+    """A name beside each row of `points`, as far as there is room. Earlier rows come first."""
 
     points: ArrayLike
     names: Sequence[str]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from refpca import PCA, Table
-from refpca.equations.notation import Matrix
+from refpca.equations.notation import Matrix, Vector
 from tutorials.live.scene import Axis, Bars, Curve, Dots, Mark, Panel, Text
 
 from .markup import Html, tag
@@ -12,7 +12,7 @@ from .panels import COLOURS, panel_html
 MOST_DOTS = 3000
 MOST_NAMES = 15  # more would cover each other
 OUTER_NAMES = 5  # of more rows than that, those furthest from the centre are named
-LONGEST_NAME = 20  # characters
+LONGEST_NAME = 18  # characters
 MARGIN = 1.15  # an axis is this much longer than the data needs
 
 
@@ -34,11 +34,12 @@ def _shares(pca: PCA) -> Panel:
 def _scores(pca: PCA, data: Table, T: Matrix) -> Panel:
     """PC2 against PC1 or, if there is only one component, PC1 against the row's number."""
     x, y, points = _plane(pca, T, "row")
-    # A seeded random choice, since every n-th row could miss a group that comes in turn with others.
-    rows = np.random.default_rng(0).permutation(len(T))[:MOST_DOTS]
+    named = _outermost(T)[: OUTER_NAMES if len(T) > MOST_NAMES else None]
+    # A random choice, since every n-th row could miss a group. An outlier must not be missed either.
+    rows = np.union1d(named, np.random.default_rng(0).permutation(len(T))[:MOST_DOTS])
     radius = 3.5 if len(rows) <= 300 else 1.5
     marks: list[Mark] = [Dots(points[rows], "blue", radius=radius)]
-    title = "Scores" if len(rows) == len(T) else f"Scores of {len(rows):,} rows, chosen at random"
+    title = "Scores" if len(rows) == len(T) else f"Scores of {MOST_DOTS:,} random rows and the outermost"
     for name, column in data.labels.items():
         texts = column.astype(str)
         if 1 < len(groups := np.unique(texts)) <= len(COLOURS):
@@ -48,8 +49,6 @@ def _scores(pca: PCA, data: Table, T: Matrix) -> Panel:
             ]
             title += f", by {name}"
             break
-    outermost = rows[np.argsort(-np.linalg.norm(T[rows, :2], axis=1))]
-    named = outermost if len(T) <= MOST_NAMES else outermost[:OUTER_NAMES]
     marks.append(Text(points[named], _short([data.row_name(m) for m in named]), "ink"))
     return Panel(title, x, y, marks)
 
@@ -59,7 +58,9 @@ def _loadings(pca: PCA) -> Panel:
     P = pca.loadings_[:, :2]
     if len(P) <= MOST_NAMES:
         x, y, points = _plane(pca, P, "variable")
-        return Panel("Loadings", x, y, [Dots(points, "orange"), Text(points, _short(pca.variable_names_), "ink")])
+        order = _outermost(P)
+        names = Text(points[order], _short([pca.variable_names_[n] for n in order]), "ink")
+        return Panel("Loadings", x, y, [Dots(points, "orange"), names])
     numbers, reach = np.arange(1, len(P) + 1), MARGIN * np.abs(P).max()
     curves = [Curve(numbers, P[:, a], COLOURS[a], pca.component_names_[a], dashed=a == 1) for a in range(P.shape[1])]
     return Panel("Loadings", Axis("variable, by its place", 1, len(P)), Axis("loading", -reach, reach), curves)
@@ -73,6 +74,11 @@ def _plane(pca: PCA, values: Matrix, what: str) -> tuple[Axis, Axis, Matrix]:
     if len(axes) == 2:
         return axes[0], axes[1], values[:, :2]
     return Axis(what, 0, len(values) + 1), axes[0], np.column_stack([np.arange(1, len(values) + 1), values])
+
+
+def _outermost(values: Matrix) -> Vector:
+    """The rows, by falling distance from the centre of the plot."""
+    return np.argsort(-np.linalg.norm(values[:, :2], axis=1))
 
 
 def _short(names: list[str]) -> list[str]:

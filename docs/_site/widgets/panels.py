@@ -19,7 +19,7 @@ FAR = 1e5  # pixels; a browser draws nothing of a line that ends much further aw
 BAR_WIDTH = 0.7  # of the distance between two bars
 KEY_STEPS = 100  # presses of an arrow key that take a handle across its panel
 MOST_TICKS = 7
-LETTER, LINE = 6.5, 12  # pixels: the usual width of a letter, and the height of a line
+LETTER, LINE, GAP = 6.5, 12, 6  # pixels: the usual width of a letter, the height of a line, and from a dot to its name
 
 
 def panel_html(panel: Panel) -> Html:
@@ -116,18 +116,18 @@ def _mark(mark: Mark, panel: Panel) -> Html:
 
 
 def _names(mark: Text, panel: Panel) -> Html:
-    """Each name starts at its point and runs towards the middle. It moves down if an earlier one is in its way."""
+    """Each name stands beside its point, on the outer side if it fits. One that would cover an earlier is left out."""
     names: list[Html] = []
     taken: list[tuple[float, float, float]] = []  # the left end, the right end and the height of each name
-    for name, (x, y) in sorted(zip(mark.names, _pixels(mark.points, panel).tolist()), key=lambda pair: pair[1][1]):
+    for name, (x, y) in zip(mark.names, _pixels(mark.points, panel).tolist()):
         width = LETTER * len(name)
-        left = x + 6 if x < SIDE / 2 else x - 6 - width
-        for other_left, other_right, other_y in sorted(taken, key=lambda place: place[2]):
-            if left < other_right and other_left < left + width and abs(y - other_y) < LINE:
-                y = other_y + LINE
-        taken.append((left, left + width, y))
-        anchor, at = ("start", left) if x < SIDE / 2 else ("end", left + width)
-        names.append(tag("text", name, x=f"{at:.1f}", y=f"{y + 4:.1f}", text_anchor=anchor))
+        sides = [("end", x - GAP, x - GAP - width), ("start", x + GAP, x + GAP)]
+        for anchor, at, left in sides if x < SIDE / 2 else sides[::-1]:
+            covers = any(left < end and start < left + width and abs(y - other) < LINE for start, end, other in taken)
+            if 0 <= left <= SIDE - width and not covers:
+                taken.append((left, left + width, y))
+                names.append(tag("text", name, x=f"{at:.1f}", y=f"{y + 4:.1f}", text_anchor=anchor))
+                break
     return tag("g", *names, class_=_classes(mark))
 
 
