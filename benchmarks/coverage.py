@@ -13,7 +13,6 @@ from refpca.preprocessing import FillMissing
 from .contest import table
 
 TRIALS = 200
-FEWER_TRIALS = 50  # for the harder cases, whose fits take longer
 NEW_ROWS = 500
 SIX_EIGENVALUES = [9, 4, 1, 0.1, 0.1, 0.1]
 Rows = Callable[[Generator], tuple[np.ndarray, np.ndarray]]  # makes calibration rows, and new ones
@@ -54,10 +53,10 @@ def _three_components(random: Generator, M: int, N: int, noise: float) -> tuple[
     return X[:M], X[M:]
 
 
-def _false_alarms(monitor: Monitor, rows: Rows, trials: int) -> np.ndarray:
+def _false_alarms(monitor: Monitor, rows: Rows) -> np.ndarray:
     """The share of new, good rows that are past the limit of T², and of Q."""
     random, rates = np.random.default_rng(0), []
-    for _ in range(trials):
+    for _ in range(TRIALS):
         X, X_new = rows(random)
         check = monitor.fit(X).check(X_new)
         rates.append([check.t2_exceeded.mean(), check.q_exceeded.mean()])
@@ -68,8 +67,8 @@ def _by_number_of_rows() -> str:
     sizes, shares = (20, 50, 500), []
     for M in sizes:
         rows = partial(_three_components, M=M, N=200, noise=0.1)
-        textbook = _false_alarms(Monitor(PCA(3), q_method="jackson-mudholkar"), rows, TRIALS)
-        shares.append([*_intervals(M), *_false_alarms(Monitor(PCA(3)), rows, TRIALS), textbook[1]])
+        textbook = _false_alarms(Monitor(PCA(3), q_method="jackson-mudholkar"), rows)
+        shares.append([*_intervals(M), *_false_alarms(Monitor(PCA(3)), rows), textbook[1]])
     names = [
         "95% interval covers: a PCR coefficient",
         "95% interval covers: the mean prediction",
@@ -90,7 +89,7 @@ def _eigenvalue_case(M: int, lam: list[float], scale: str = "none", heavy_tails:
     A = np.sqrt(lam)[:, None] * np.linalg.qr(random.normal(size=(N, N)))[0]
     truth = np.linalg.svd(A / np.linalg.norm(A, axis=0) if scale == "sd" else A, compute_uv=False)[:3] ** 2
     intervals = []
-    for seed in range(FEWER_TRIALS):
+    for seed in range(TRIALS):
         Z = random.standard_t(5, (M, N)) * np.sqrt(3 / 5) if heavy_tails else random.normal(size=(M, N))
         intervals.append(bootstrap(PCA(3, scale=scale), Z @ A, random_state=seed).eigenvalue_interval())
     covered = np.mean([_inside(interval, truth) for interval in intervals], axis=0)
@@ -107,7 +106,7 @@ def _eigenvalues() -> str:
         "the same, autoscaled": _eigenvalue_case(20, SIX_EIGENVALUES, "sd"),
         "the same, with heavy tails (t with 5 degrees of freedom)": _eigenvalue_case(20, SIX_EIGENVALUES, "none", True),
     }
-    header = f"95% intervals of three eigenvalues, {FEWER_TRIALS} simulations | Cover | High end over low end"
+    header = f"95% intervals of three eigenvalues, {TRIALS} simulations | Cover | High end over low end"
     return table(header, ([name, *found] for name, found in cases.items()))
 
 
@@ -141,15 +140,13 @@ def _limits() -> str:
     for how, pca in {"NIPALS": PCA(3, solver="nipals"), "FillMissing": PCA(3, steps=[FillMissing()])}.items():
         cases[f"20% missing in the calibration, {how}"] = pca, partial(_with_gaps, shares=(0.2, 0))
         cases[f"20% missing in the new rows, {how}"] = pca, partial(_with_gaps, shares=(0, 0.2))
-    lines = (
-        [name, *_percentages(_false_alarms(Monitor(pca), rows, FEWER_TRIALS))] for name, (pca, rows) in cases.items()
-    )
-    return table(f"False alarms at 5%, 200 x 30, {FEWER_TRIALS} simulations | T² | Q", lines)
+    lines = ([name, *_percentages(_false_alarms(Monitor(pca), rows))] for name, (pca, rows) in cases.items())
+    return table(f"False alarms at 5%, 200 x 30, {TRIALS} simulations | T² | Q", lines)
 
 
 def _class_case(counts: list[int], N: int, distance: float) -> list[str]:
     random, found = np.random.default_rng(0), []
-    for _ in range(FEWER_TRIALS):
+    for _ in range(TRIALS):
         means, y = distance * random.normal(size=(len(counts), N)), np.repeat(np.arange(len(counts)), counts)
         y_new = random.choice(y, NEW_ROWS)
         X, X_new = (means[classes] + random.normal(size=(len(classes), N)) for classes in (y, y_new))
@@ -168,7 +165,7 @@ def _classes() -> str:
         "classes of 40, 20, 8 and 4 rows, 500 variables": _class_case([40, 20, 8, 4], 500, 0.2),
     }
     header = (
-        f"Classifier(PLS(5)) on new rows, {FEWER_TRIALS} simulations | Right | Its mean probability | "
+        f"Classifier(PLS(5)) on new rows, {TRIALS} simulations | Right | Its mean probability | "
         "Wrong at over 99% | The largest indicator is right"
     )
     return table(header, ([name, *found] for name, found in cases.items()))

@@ -12,6 +12,7 @@ from .._checks import (
     RankError,
     as_labels,
     check_same_kind,
+    is_whole,
     refuse_bad_cells,
     refuse_reordered_rows,
     too_many_components,
@@ -178,7 +179,7 @@ class ShapeClassifier(ClassModel):
     """One PCA for each class, in `models_`. A row goes to the class that reconstructs it best.
 
     The `model`'s steps and scale are calibrated once, on all classes, so that the errors are in the same units. A
-    class with too few rows uses the components that it holds, and with none its model is just its one point.
+    class with too few rows uses the components that it holds, and with none its model is just its mean.
     """
 
     model: PCA
@@ -192,7 +193,7 @@ class ShapeClassifier(ClassModel):
         Xc, bare = self.preprocessor_.apply(X), replace(pca, steps=(), scale="none")
         self.classes_ = np.unique(y)
         self.models_ = [_shape_of(Xc[y == label], bare) for label in self.classes_]
-        if self.n_components_ < (fewest := pca.n_components if isinstance(pca.n_components, int) else 1):
+        if self.n_components_ < (fewest := pca.n_components if is_whole(pca.n_components) else 1):
             raise too_many_components(fewest, self.n_components_)
         if self.n_components_ >= self.preprocessor_.used.sum():
             raise ValueError("With a component for each of the feature(s), every class fits every row. Ask for fewer.")
@@ -230,7 +231,7 @@ class ShapeClassifier(ClassModel):
 
     def report(self) -> None:
         self.preprocessor_.report()
-        if isinstance(self.model.n_components, int) and (short := np.less(self._sizes, self.n_components_)).any():
+        if is_whole(self.model.n_components) and (short := np.less(self._sizes, self.n_components_)).any():
             log.warning(
                 "The rows of class %s hold fewer components, and use those.", listing(self.classes_[short].tolist())
             )
@@ -246,8 +247,9 @@ class ShapeClassifier(ClassModel):
 def _shape_of(rows: Matrix, pca: PCA) -> PCA | Vector:
     try:
         return refit(pca, rows)[0]
-    except RankError:  # the rows are all the same
-        return rows[0]
+    except RankError:  # the class holds no component, so its mean is all that there is to it
+        with np.errstate(invalid="ignore"):
+            return np.nansum(rows, axis=0) / np.sum(~np.isnan(rows), axis=0)
 
 
 def _q_under(shape: PCA | Vector, Xc: Matrix) -> Vector:

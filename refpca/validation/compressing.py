@@ -35,7 +35,7 @@ def compression(pca: PCA, X: Data) -> Compression:
     if not isinstance(pca, PCA):
         raise ValueError(f"compression takes a fitted PCA, not a {type(pca).__name__}.")
     rows = pca.new_rows(X)
-    refuse_bad_cells(rows, pca.header_.names, remedy="Fill it first: pca.fill(X).")
+    refuse_bad_cells(rows, pca.header_.names, remedy="Fill it first: FillMissing().fit_transform(X).")
     chain, T = pca.preprocessor_.chain, pca.scores(rows)
     shapes = chain.invert(pca.loadings_.T * pca.scale_) - chain.invert(np.zeros((1, len(pca.scale_))))
     original = chain.invert(chain.apply(rows)) if chain.last_without("invertible") else rows

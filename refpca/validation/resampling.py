@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
-import numpy as np
-
 from .._checks import Data, Header, as_matrix, column_names, refuse_bad_cells
 from .._estimator import Progress, log
 from ..equations.notation import Matrix
@@ -24,7 +22,7 @@ def full_fit(model: Model, X: Data, y: Data | None) -> tuple[Model, Matrix, Matr
 
 def refuse_unfilled_gaps(X: Data, steps: Sequence[Step]) -> None:
     """For the functions that take missing cells only through the step FillMissing."""
-    if not (np.iterable(steps) and fills_missing(steps)):
+    if not fills_missing(steps):
         names = column_names(X)
         refuse_bad_cells(as_matrix(X, names=names), names, remedy="Drop that row, or use `steps=[FillMissing()]`.")
 
