@@ -18,6 +18,7 @@ from .ranking import RANKINGS, rank_features
 from .resampling import full_fit, refuse_unfilled_gaps, with_progress
 from .splits import FoldsOption, group_numbers, make_folds
 
+DROP = 0.2  # the share of the variables that goes at each stage
 CHOOSING_FOLDS = 5  # of the inner cross-validation, which chooses how many variables to keep
 
 
@@ -51,7 +52,7 @@ def select_features(
     y: Data,
     *,
     ranking: str = "sensitivity",
-    drop: float = 0.2,
+    drop: float = DROP,
     folds: FoldsOption = 5,
     groups: Data | None = None,
     random_state: int = 0,
@@ -62,15 +63,7 @@ def select_features(
     Five-fold cross-validation of the whole elimination chooses where to stop. All of that is repeated inside each of
     the outer `folds`, so the reported error owes nothing to its rows.
     """
-    if not isinstance(model, Selectable):
-        raise ValueError(f"select_features takes LeastSquares, PCR, PLS or KernelPLS, and not {model!r}.")
-    check_choice(ranking, "ranking", RANKINGS)
-    refuse_unfilled_gaps(X, model.steps)
-    full, rows, y = full_fit(model, X, y)
-    rank_features(full, rows[:2], ranking)  # refuses a ranking that this model does not have
-    sizes = [len(full.preprocessor_.chain.columns)]
-    while sizes[-1] > 1:
-        sizes.append(min(sizes[-1] - 1, max(1, round(sizes[-1] * (1 - check_between(drop, "drop"))))))
+    elimination, rows, y = _prepared(model, X, y, ranking, drop)
     elimination, group = Elimination(full, sizes, ranking), group_numbers(groups, X)
     splits = make_folds(folds, rows, y, None if groups is None else group, random_state)
 
@@ -82,7 +75,35 @@ def select_features(
     rmse, baseline = beyond.pooled_rmse(np.array(errors), np.array(counts))[0].tolist()
     final, choosing_rmse = _select(elimination, rows, y, group, random_state)
     columns = final.preprocessor_.chain.columns
-    return Selection(final, columns, final.variable_names_, rmse, baseline, np.array(sizes), choosing_rmse)
+    return Selection(final, columns, final.variable_names_, rmse, baseline, np.array(elimination.sizes), choosing_rmse)
+
+
+def eliminate(
+    model: Selectable,
+    X: Data,
+    y: Data,
+    *,
+    ranking: str = "sensitivity",
+    drop: float = DROP,
+    groups: Data | None = None,
+    random_state: int = 0,
+) -> Selectable:
+    """The `model` of `select_features` alone, for a caller that has outer folds of its own to test it on."""
+    return _select(*_prepared(model, X, y, ranking, drop), group_numbers(groups, X), random_state)[0]
+
+
+def _prepared(model: Selectable, X: Data, y: Data, ranking: str, drop: float) -> tuple["_Elimination", Matrix, Matrix]:
+    """The elimination that these settings describe, and X and y after the gate."""
+    if not isinstance(model, Selectable):
+        raise ValueError(f"select_features takes LeastSquares, PCR, PLS or KernelPLS, and not {model!r}.")
+    check_choice(ranking, "ranking", RANKINGS)
+    refuse_unfilled_gaps(X, model.steps)
+    full, rows, y = full_fit(model, X, y)
+    rank_features(full, rows[:2], ranking)  # refuses a ranking that this model does not have
+    sizes = [len(full.preprocessor_.chain.columns)]
+    while sizes[-1] > 1:
+        sizes.append(min(sizes[-1] - 1, max(1, round(sizes[-1] * (1 - check_between(drop, "drop"))))))
+    return _Elimination(full, sizes, ranking), rows, y
 
 
 def _rmse(y: Matrix, guess: Matrix) -> float:

@@ -1,7 +1,7 @@
 """Dividing rows into training and test rows: once, or fold by fold."""
 
 from collections.abc import Iterable, Sized
-from typing import Any, Protocol, TypeAlias, cast, runtime_checkable
+from typing import Protocol, TypeAlias, cast, runtime_checkable
 
 import numpy as np
 
@@ -16,7 +16,7 @@ DEFAULT_FOLDS = 10
 class Splitter(Protocol):
     """One of scikit-learn's splitters, such as GroupKFold(5)."""
 
-    def split(self, X: Any, y: Any, groups: Any, /) -> Iterable[Split]: ...
+    def split(self, X: Matrix, y: Matrix | None, groups: Vector | None, /) -> Iterable[Split]: ...
 
 
 FoldsOption: TypeAlias = int | str | Splitter | Iterable[tuple[Data, Data]] | None

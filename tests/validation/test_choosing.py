@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from refpca import PCA, PCR, PLS, Classifier, KernelPLS, count_components, datasets, select_features
 from refpca.preprocessing import SNV, DropOutlierColumns, FillMissing, SavitzkyGolay, Scale
 from refpca.validation import compression, rank_features, sensitivity, vip
+from refpca.validation.selection import eliminate
 from tests.common import correlated, regression_data
 
 
@@ -48,6 +49,11 @@ def test_selection_after_steps():
     assert {4, 11} <= set(
         select_features(PLS(2, steps=[DropOutlierColumns()]), X, y, groups=np.arange(80) // 2).columns
     )
+
+
+def test_elimination_alone_gives_the_same_model():
+    X, y = two_that_matter()
+    assert_allclose(eliminate(PLS(2), X, y).coef_, select_features(PLS(2), X, y, folds=2).model.coef_)
 
 
 def test_selection_from_noise_is_no_better_than_the_mean():
