@@ -64,7 +64,7 @@ def select_features(
     the outer `folds`, so the reported error owes nothing to its rows.
     """
     elimination, rows, y = _prepared(model, X, y, ranking, drop)
-    elimination, group = Elimination(full, sizes, ranking), group_numbers(groups, X)
+    group = group_numbers(groups, X)
     splits = make_folds(folds, rows, y, None if groups is None else group, random_state)
 
     errors, counts = [], []
@@ -92,7 +92,7 @@ def eliminate(
     return _select(*_prepared(model, X, y, ranking, drop), group_numbers(groups, X), random_state)[0]
 
 
-def _prepared(model: Selectable, X: Data, y: Data, ranking: str, drop: float) -> tuple["_Elimination", Matrix, Matrix]:
+def _prepared(model: Selectable, X: Data, y: Data, ranking: str, drop: float) -> tuple[Elimination, Matrix, Matrix]:
     """The elimination that these settings describe, and X and y after the gate."""
     if not isinstance(model, Selectable):
         raise ValueError(f"select_features takes LeastSquares, PCR, PLS or KernelPLS, and not {model!r}.")
@@ -103,7 +103,7 @@ def _prepared(model: Selectable, X: Data, y: Data, ranking: str, drop: float) ->
     sizes = [len(full.preprocessor_.chain.columns)]
     while sizes[-1] > 1:
         sizes.append(min(sizes[-1] - 1, max(1, round(sizes[-1] * (1 - check_between(drop, "drop"))))))
-    return _Elimination(full, sizes, ranking), rows, y
+    return Elimination(full, sizes, ranking), rows, y
 
 
 def _rmse(y: Matrix, guess: Matrix) -> float:
