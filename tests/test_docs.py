@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = "pca preprocessing regression validation monitoring saved-models scikit-learn datasets"
+PAGES = "pca preprocessing missing-cells regression validation monitoring saved-models scikit-learn datasets tables"
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in PAGES.split())])

@@ -35,7 +35,6 @@ def covariance_matrix(Xc: Matrix) -> Matrix:
     array([[2., 4.],
            [4., 8.]])
     """
-    Xc = np.asarray(Xc, dtype=float)  # integers could overflow
     M = len(Xc)
     return Xc.T @ Xc / (M - 1)
 

@@ -1,7 +1,5 @@
 """The mean of each variable."""
 
-import numpy as np
-
 from .notation import Matrix, Vector
 
 
@@ -15,6 +13,5 @@ def column_means(X: Matrix) -> Vector:
     >>> column_means(np.array([[1.0, 10.0], [3.0, 30.0]]))
     array([ 2., 20.])
     """
-    X = np.asarray(X, dtype=float)  # integers could overflow
     M = len(X)
-    return X.sum(axis=0) / M
+    return X.sum(axis=0, dtype=float) / M

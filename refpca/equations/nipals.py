@@ -64,7 +64,6 @@ def nipals_step(E: Matrix, t: Vector) -> tuple[Vector, Vector]:
     >>> nipals_step(np.array([[-3.0, -4.0], [3.0, 4.0]]), t=np.array([-1.0, 1.0]))
     (array([-5.,  5.]), array([0.6, 0.8]))
     """
-    t = np.asarray(t, dtype=float)  # integers could overflow
     p = E.T @ t / (t @ t)
     p = p / np.linalg.norm(p)
     return project(E, p), p
@@ -77,7 +76,6 @@ def score_variance(t: Vector) -> float:
 
     Source: *Principal Component Regression Analysis*, "Algorithm", in words: the eigenvalues are variances.
     """
-    t = np.asarray(t, dtype=float)  # integers could overflow
     M = len(t)
     return float(t @ t / (M - 1))
 

@@ -71,5 +71,4 @@ def tsne_divisor(Xc: Matrix) -> float:
 
     Source: sneer documentation, *Preprocessing*, "tsne", in words.
     """
-    Xc = np.asarray(Xc, dtype=float)  # integers could overflow
     return float(np.abs(Xc).max())

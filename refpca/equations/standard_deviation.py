@@ -15,7 +15,6 @@ def variances(Xc: Matrix) -> Vector:
     >>> variances(np.array([[-2.0], [0.0], [2.0]]))
     array([4.])
     """
-    Xc = np.asarray(Xc, dtype=float)  # integers could overflow
     M = len(Xc)
     return (Xc**2).sum(axis=0) / (M - 1)
 

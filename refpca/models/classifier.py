@@ -160,8 +160,8 @@ class Classifier(ClassModel, ScoreModel):
     def _scores(self, X: Matrix) -> Matrix:
         return self.model_.scores(X)
 
-    def _scorer(self) -> Callable[[Matrix], Matrix]:
-        return self.model_._scorer()
+    def scorer(self) -> Callable[[Matrix], Matrix]:
+        return self.model_.scorer()
 
     @property
     def takes_missing(self) -> bool:

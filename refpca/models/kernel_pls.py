@@ -99,7 +99,7 @@ class KernelPLS(Regression):
     def _scores(self, X: Matrix) -> Matrix:
         return self._by_row(X, lambda Xc, T, E: T)
 
-    def _scorer(self) -> Callable[[Matrix], Matrix]:
+    def scorer(self) -> Callable[[Matrix], Matrix]:
         def scores_of(Xc: Matrix) -> Matrix:
             T = np.empty((len(Xc), self.n_components_))
             for rows in slices(len(Xc), len(self.training_rows_), KERNEL_ROWS):

@@ -167,7 +167,7 @@ class ScoreModel(Transformer):
         has_gaps, Z = self._has_gaps(rows), preprocessor.chain.apply(rows)
         if not has_gaps and not np.isfinite([Z.min(), Z.max()]).all():
             refuse_bad_cells(rows, self.header_.names)
-        scores_of = self._scorer()
+        scores_of = self.scorer()
 
         def of_block(block: Matrix) -> Matrix:
             Xc = preprocessor.scaling.apply(block)
@@ -178,8 +178,8 @@ class ScoreModel(Transformer):
 
         return map_rows(of_block, Z)
 
-    def _scorer(self) -> Callable[[Matrix], Matrix]:
-        """The function from complete rows of Xc to their scores."""
+    def scorer(self) -> Callable[[Matrix], Matrix]:
+        """The function from complete, preprocessed rows Xc to their scores."""
         R = self._nearest_point_weights()
         return lambda Xc: eq.project(Xc, R)
 

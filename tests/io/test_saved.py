@@ -1,6 +1,8 @@
 import io
 import json
+import re
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from numpy.testing import assert_allclose
 
 from refpca import PCA, load, save
 from refpca.io.saved import FORMAT_VERSION, _checksum
-from refpca.io.saved_schema import CLASSES
+from refpca.io.saved_schema import CLASSES, FIELDS
 from tests.common import peak_bytes
 from tests.io.saved_kinds import FOLDER, KINDS, X, outputs
 
@@ -128,3 +130,13 @@ def test_a_failed_save_leaves_the_earlier_file(tmp_path):
         with pytest.raises(ValueError, match=cause):
             save(model, path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+
+
+def test_the_manual_names_every_field():
+    page = (Path(__file__).parents[2] / "docs/saved-models.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| ([\w, ]+) \| (.*) \|$", page)
+    described = {name: text for names, text in rows for name in names.split(", ")}
+    for kind, fields in FIELDS.items():
+        text = described[kind.__name__]
+        text += "".join(described[f"{part} fields"] for part in ("regression", "score") if f"{part} " in text)
+        assert set(re.findall(r"`(\w+)`", text)) >= set(fields) - {"header", "output", "response_names"}

@@ -43,7 +43,6 @@ def gram_matrix(Xc: Matrix) -> Matrix:
 
     Source: not in the documents.
     """
-    Xc = np.asarray(Xc, dtype=float)  # integers could overflow
     M = len(Xc)
     return Xc @ Xc.T / (M - 1)
 

@@ -1,7 +1,5 @@
 """What a component means: how it follows the variables, and how well it describes each sample."""
 
-import numpy as np
-
 from ..notation import Matrix
 from ..scaling import autoscale
 
@@ -32,5 +30,4 @@ def squared_cosines(Xc: Matrix, T: Matrix) -> Matrix:
     >>> squared_cosines(np.array([[3.0, 4.0]]), T=np.array([[4.0, 3.0]]))
     array([[0.64, 0.36]])
     """
-    Xc = np.asarray(Xc, dtype=float)  # integers could overflow
     return T**2 / (Xc**2).sum(axis=1, keepdims=True)

@@ -20,7 +20,6 @@ def observed_slopes(E: Matrix, observed: Matrix, p: Vector) -> Vector:
 
     Source: not in the documents.
     """
-    p = np.asarray(p, dtype=float)  # integers could overflow
     weight = observed @ p**2
     return np.divide(E @ p, weight, out=np.zeros(len(E)), where=weight > 0)
 

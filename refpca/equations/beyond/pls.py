@@ -54,7 +54,6 @@ def pls_weight(E: Matrix, F: Matrix) -> Vector:
     >>> pls_weight(np.array([[-3.0, -4.0], [3.0, 4.0]]), F=np.array([[-1.0], [1.0]]))
     array([0.6, 0.8])
     """
-    F = np.asarray(F, dtype=float)  # integers could overflow
     return weight_from_products(E.T @ F)
 
 
@@ -76,7 +75,6 @@ def pls_loading(E: Matrix, t: Vector) -> Vector:
 
     Source: not in the documents; *Principal Component Regression Analysis* only names PLS.
     """
-    t = np.asarray(t, dtype=float)  # integers could overflow
     return E.T @ t / (t @ t)
 
 
