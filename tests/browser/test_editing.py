@@ -24,7 +24,7 @@ def test_edits_take_effect_and_are_reset(visit):
     press(figure.locator(".handle").first, "Shift+ArrowUp")
     reset(figure)
     assert_shows(figure, {C: np.cov(X.T)})
-    assert "(M - 1)" in figure.locator("textarea[name=covariance_matrix]").input_value()
+    assert "(M - 1)" in figure.locator("[data-equation=covariance_matrix]").input_value()
     expect(figure.locator(".edited")).to_have_count(0)
 
 

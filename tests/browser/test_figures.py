@@ -50,7 +50,7 @@ def test_change_units(visit):
     press(figure.get_by_role("slider"), *["ArrowRight"] * 4)
     expect(figure.locator(".slider")).to_contain_text("300")
     X = np.column_stack([wine["alcohol"], wine["proline"] / 300])
-    for scale in ["none", "sd"]:
+    for scale in ["none", "sd", "none"]:
         figure.get_by_label("Autoscale", exact=True).first.set_checked(scale == "sd")
         pca = PCA(1, scale=scale).fit(X)
         share = pca.explained_variance_ratio_

@@ -82,6 +82,6 @@ def _tick_box(name: str, value: int, label: str, ticked: bool) -> Html:
 def _editor(function: FunctionType, figure: str, address_of: Callable[[FunctionType], str], is_open: bool) -> Html:
     name, source = function.__name__, source_of(function)
     plain_keyboard = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off", "autocomplete": "off"}
-    editor = tag("textarea", source, name=name, rows=source.count("\n") + 3, aria_label=name, **plain_keyboard)
+    editor = tag("textarea", source, data_equation=name, rows=source.count("\n") + 3, aria_label=name, **plain_keyboard)
     more = tag("a", "Its source and its tests", href=address_of(function), class_="hint")
     return folded(name, formula(formula_of(function).latex), editor, more, name=figure, open=is_open)

@@ -18,8 +18,7 @@ export function figure(form) {
   let resets = 0;
 
   function editedSources() {
-    const edited = editors.filter((editor) => editor.value !== editor.defaultValue);
-    return Object.fromEntries(edited.map((editor) => [editor.name, editor.value]));
+    return Object.fromEntries(editors.filter(isEdited).map((editor) => [editor.dataset.equation, editor.value]));
   }
 
   function redraw() {
@@ -42,13 +41,11 @@ export function figure(form) {
       slider.ariaValueText = JSON.parse(slider.dataset.texts ?? "")[slider.valueAsNumber];
       one(slider.parentElement ?? form, "b", HTMLElement).textContent = slider.ariaValueText;
     }
-    for (const editor of editors) {
-      editor.closest("details")?.classList.toggle("edited", editor.value !== editor.defaultValue);
-    }
+    for (const editor of editors) editor.closest("details")?.classList.toggle("edited", isEdited(editor));
   }
 
   function reset() {
-    if (form.dataset.state === "working") widget.stop("");
+    if (form.dataset.state === "working" || editors.some(isEdited)) widget.stop("");
     resets += 1;
     form.reset();
     values = JSON.parse(start.values);
@@ -72,4 +69,9 @@ export function figure(form) {
   });
   one(form, ".reset", HTMLButtonElement).addEventListener("click", reset);
   labelControls();
+}
+
+/** @param {HTMLTextAreaElement} editor */
+function isEdited(editor) {
+  return editor.value !== editor.defaultValue;
 }

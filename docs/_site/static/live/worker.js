@@ -1,5 +1,7 @@
 // Runs Python away from the page, so that the page can always scroll, and can stop Python.
 const HOME = new URL("../../python/", import.meta.url).href;
+/** @type {RequestInit} a stored copy is used only if the site has not been rebuilt since */
+const FRESH = { cache: "no-cache" };
 
 /**
  * Pyodide fetches its own files and reports no progress, so every fetch is counted here.
@@ -15,7 +17,7 @@ function countDownloads(total) {
       postMessage({ failure }); // Pyodide would only log it, and wait for ever
       throw new Error(failure);
     };
-    const response = await plainFetch(address).catch(lost);
+    const response = await plainFetch(address, FRESH).catch(lost);
     const body = (response.ok && response.body) || lost();
     const counter = new TransformStream({
       transform(chunk, next) {
@@ -31,7 +33,7 @@ function countDownloads(total) {
 }
 
 async function start() {
-  const { bytes } = await (await fetch(`${HOME}size.json`)).json();
+  const { bytes } = await (await fetch(`${HOME}size.json`, FRESH)).json();
   countDownloads(bytes);
   const packages = fetch(`${HOME}packages.zip`).then((response) => response.arrayBuffer());
   /** @type {typeof import("pyodide")} */
