@@ -2,31 +2,46 @@
 
 import logging
 import signal
-import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from .._estimator import log
 from .arguments import parser
-from .terminal import Notices, in_flags
+from .messages import in_flags
+from .terminal import Notices, prepare_streams, tell
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Bad input gives one message on standard error, and the exit status 1."""
+    prepare_streams()
     args = parser().parse_args(argv)
     module, function = args.run.split(".")
     notices = Notices(logging.WARNING)
     log.addHandler(notices)
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that unfinished results are cleared away
     try:
-        getattr(import_module(f".{module}", __name__), function)(args)
+        with _signals_as_interrupts():
+            getattr(import_module(f".{module}", __name__), function)(args)
     except (ValueError, OSError, MemoryError) as error:
-        print(f"refpca: {in_flags(str(error) or 'Out of memory. Use fewer rows or components.')}", file=sys.stderr)
+        tell(f"refpca: {in_flags(str(error) or 'Out of memory. Use fewer rows or components.')}")
         return 1
     except KeyboardInterrupt:
-        print("refpca: Interrupted. Earlier results are as they were.", file=sys.stderr)
+        tell("refpca: Interrupted. Earlier results are as they were.")
         return 130
     finally:
         log.removeHandler(notices)
-        signal.signal(signal.SIGTERM, before)
     return 0
+
+
+@contextmanager
+def _signals_as_interrupts() -> Iterator[None]:
+    """`kill` and a closed terminal act as Ctrl-C does, so that unfinished results are cleared away."""
+    known = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]  # Windows has no SIGHUP
+    fatal = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]  # nohup ignores SIGHUP
+    for number in fatal:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

@@ -3,7 +3,6 @@
 import argparse
 import csv
 import re
-from typing import Any
 
 from .. import __version__
 from ..models.kernel_pls import KERNELS
@@ -28,21 +27,32 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         "refpca",
         description="Principal component analysis, and regression on it.",
-        **_with_examples([lines[0] for lines in EXAMPLES.values()]),
+        epilog=_examples([lines[0] for lines in EXAMPLES.values()]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     top.add_argument("--version", action="version", version=f"refpca {__version__}")
+    top.set_defaults(
+        model=None, response=None, test=None, step=None, components=None, indicators=[]
+    )  # where not offered
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, run: str, summary: str) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=summary, **_with_examples(EXAMPLES[name]))
-        sub.set_defaults(run=run)
+        sub = commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog=_examples(EXAMPLES[name]),
+            formatter_class=top.formatter_class,
+        )
+        sub.set_defaults(run=run, command=name)
         return sub
 
     fit = command("fit", "fitting.fit", "fit a PCA or, with --response, a regression; save it with tables and plots")
     _add_results(fit, "results")
     _add_model(fit)
-    _add_pca(fit.add_argument_group("PCA").add_argument)
-    _add_regression(fit.add_argument_group("regression and classes").add_argument)
+    _add_pca(fit)
+    _add_regression(fit)
+    _add_monitor(fit)
     fit.add_argument("--bootstrap", type=int, metavar="B", help="fit B resamples, for intervals and the average model")
     fit.add_argument("--solver", choices=["auto", *SOLVERS], help="for PCA and PCR; nipals skips missing cells")
     fit.add_argument("--seed", type=int, default=0, help="for splits, folds and resamples (default 0)")
@@ -52,7 +62,9 @@ def parser() -> argparse.ArgumentParser:
     for sub, out in ((apply, "new-results"), (reconstruct, "cleaned")):
         sub.add_argument("model", metavar="MODEL", help="a model.npz that fit wrote")
         _add_results(sub, out)
-    apply.add_argument("--response", action="append", metavar="NAME", help="measured values to compare with")
+    apply.add_argument(
+        "--response", action="extend", type=_names, metavar="A,B", help="measured values to compare with"
+    )
     reconstruct.add_argument("--keep", type=_ranges, metavar="1-3,5", help="components to use (default all)")
     reconstruct.add_argument("--remove", type=_ranges, metavar="1", help="clutter: also taken out of the mean")
     reconstruct.add_argument("--fill", action="store_true", help="change only the missing cells")
@@ -62,12 +74,14 @@ def parser() -> argparse.ArgumentParser:
     _add_preprocessing(components)
     components.add_argument("--share", type=float, default=0.95, help="of the variance, for the first rule")
     components.add_argument("--max-components", type=int, default=50, metavar="H", help="for cross-validation")
-    components.add_argument("--cv", type=_count, metavar="K|loo", help="folds (default 10)")
+    components.add_argument("--cv", type=number_or_word, metavar="K|loo", help="folds (default 10)")
     components.add_argument("--seed", type=int, default=0, help="for folds and shuffles (default 0)")
 
     explain = command("explain", "teaching.explain", "work through a PCA, PCR or PLS of your own numbers, step by step")
     _add_model(explain, steps=False)
-    explain.add_argument("--response", action="append", metavar="NAME", help="the column that PCR or PLS predicts")
+    explain.add_argument(
+        "--response", action="extend", type=_names, metavar="NAME", help="the column that PCR or PLS predicts"
+    )
     explain.add_argument(
         "--method", choices=["pca", "nipals", "pcr", "pls"], help="default pca, or pcr with --response"
     )
@@ -78,22 +92,24 @@ def parser() -> argparse.ArgumentParser:
 
     teaching_arguments.add_commands(command)
     for sub in (fit, apply, reconstruct, components, explain):
-        _add_table(sub)
+        _add_table(sub, makes_indicators=sub not in (apply, reconstruct))
     return top
 
 
-def _with_examples(lines: list[str]) -> dict[str, Any]:
-    epilog = "examples:\n" + "\n".join(f"  refpca {line}" for line in lines)
-    return {"epilog": epilog, "formatter_class": argparse.RawDescriptionHelpFormatter}
+def _examples(lines: list[str]) -> str:
+    return "examples:\n" + "\n".join(f"  refpca {line}" for line in lines)
 
 
 def _add_results(sub: argparse.ArgumentParser, out: str | None) -> None:
     sub.add_argument("--out", default=out, metavar="FOLDER", help=f"where the results go (default {out or 'nowhere'})")
     sub.add_argument("--no-plots", dest="plots", action="store_false", help="write no pictures")
+    sub.add_argument("--format", choices=["png", "svg", "pdf"], default="png", help="of the pictures (default png)")
 
 
 def _add_model(sub: argparse.ArgumentParser, steps: bool = True) -> None:
-    sub.add_argument("--components", type=_count, metavar="H", help="how many, or a share of the variance such as 0.95")
+    sub.add_argument(
+        "--components", type=number_or_word, metavar="H", help="how many, or a share of the variance such as 0.95"
+    )
     _add_preprocessing(sub, steps)
 
 
@@ -104,15 +120,21 @@ def _add_preprocessing(sub: argparse.ArgumentParser, steps: bool = True) -> None
             "--step",
             action="append",
             metavar="STEP",
-            help="snv, unit-length, savgol:WINDOW,ORDER,DERIVATIVE, project-out:BLANKS.csv,SHAPES, "
-            "outliers:SIGMAS, center or scale:TYPE; repeat for several",
+            help="fill, log, log:OFFSET, snv, unit-length, savgol:WINDOW,ORDER,DERIVATIVE, "
+            "project-out:BLANKS.csv,SHAPES, outliers:SIGMAS, center or scale:TYPE; repeat for several",
         )
-    add("--scale", metavar="TYPE", help="none (default), sd or auto, range, matrix, tsne, or the start of one")
+    add("--scale", metavar="TYPE", help="none (default), sd or auto, range, matrix, tsne, pareto, or the start of one")
     add("--no-center", action="store_true", default=None, help="fit about zero")
 
 
-def _add_pca(add: Any) -> None:
+def _add_pca(sub: argparse.ArgumentParser) -> None:
+    add = sub.add_argument_group("PCA").add_argument
     add("--whiten", nargs="?", const="pca", choices=["pca", "zca"], help="give the scores variance 1")
+    add("--distances", action="store_true", default=None, help="the table holds distances: find principal coordinates")
+
+
+def _add_monitor(sub: argparse.ArgumentParser) -> None:
+    add = sub.add_argument_group("monitoring").add_argument
     add(
         "--monitor",
         nargs="?",
@@ -122,15 +144,22 @@ def _add_pca(add: Any) -> None:
         help="set T2 and Q limits, so that apply flags rows (default 0.95)",
     )
     add("--q-method", choices=["cross-validated", "jackson-mudholkar", "box"], help="default cross-validated")
-    add("--distances", action="store_true", default=None, help="the table holds distances: find principal coordinates")
 
 
-def _add_regression(add: Any) -> None:
-    add("--response", action="append", metavar="NAME", help="the column to predict; repeat for several")
+def _add_regression(sub: argparse.ArgumentParser) -> None:
+    add = sub.add_argument_group("regression and classes").add_argument
+    add("--response", action="extend", type=_names, metavar="A,B", help="the column, or columns, to predict")
     add("--method", choices=["ols", "pcr", "pls", "kernel-pls", "shape"], help="default pls; shape is a PCA a class")
     add("--classes", action="store_true", default=None, help="the response's numbers are classes, as text always is")
     add("--test", metavar="SHARE|NAME=VALUE|FILE", help="rows to hold out: at random, by a label, or in another file")
-    add("--cv", nargs="?", const=10, type=_count, metavar="K|loo", help="cross-validate 1 to H components (default 10)")
+    add(
+        "--cv",
+        nargs="?",
+        const=10,
+        type=number_or_word,
+        metavar="K|loo",
+        help="cross-validate 1 to H components (default 10)",
+    )
     add("--choose", choices=["best", "one-se"], help="let cross-validation pick; one-se if there is no --components")
     add("--groups", metavar="NAME", help="rows that share this label stay together in folds, splits and resamples")
     add("--group-repeats", action="store_true", default=None, help="identical rows stay together")
@@ -140,34 +169,45 @@ def _add_regression(add: Any) -> None:
     add("--degree", type=int, help="of the polynomial kernel (default 2)")
 
 
-def _add_table(sub: argparse.ArgumentParser) -> None:
+def _add_table(sub: argparse.ArgumentParser, makes_indicators: bool) -> None:
     sub.add_argument("table", metavar="TABLE", help="a text table, a .npy file, - for standard input, or example:iris")
     add = sub.add_argument_group("reading the table (guessed where not given)").add_argument
     add("--label", action="extend", type=_names, default=[], metavar="A,B", help="not variables; A colours the scores")
     add("--columns", action="extend", type=_names, metavar="A,B", help="the variables to use")
     add("--exclude", action="extend", type=_names, default=[], metavar="A,B", help="columns to leave out")
+    if makes_indicators:
+        add("--indicators", action="extend", type=_names, default=[], metavar="A,B", help="classes to use as variables")
+    add("--drop-rows", action="extend", type=_names, default=[], metavar="A,B", help="by name, or by number from 1")
+    add("--drop-incomplete", action="store_true", default=None, help="leave out the rows that have a missing cell")
     add("--row-names", nargs="?", const=True, metavar="NAME", help="the column that names the rows, or the first")
     add("--no-row-names", dest="row_names", action="store_const", const=False, help="no column names the rows")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first line names the columns")
     add("--delimiter", metavar="MARK", help="between cells: a mark, tab or space")
     add("--decimal", metavar="MARK", help=". or ,")
-    add("--missing", action="append", default=[], metavar="TEXT", help="another spelling of a missing value")
+    add("--missing", action="extend", type=_spellings, default=[], metavar="A,B", help="more ways to write a gap")
     add("--skip-rows", type=int, metavar="N", help="lines above the table")
     add("--skip-footer", type=int, metavar="N", help="lines below it")
     add("--transpose", action="store_true", help="each sample is a column")
     add("--encoding", default="utf-8", help="default utf-8")
 
 
-def _count(text: str) -> int | float | str:
+def number_or_word(text: str) -> int | float | str:
     """A number if it is one. The library refuses what does not suit, in its own words."""
     if re.fullmatch(r"-?\d+", text):
         return int(text)
-    return float(text) if re.fullmatch(r"\d*\.\d+", text) else text
+    return float(text) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text) else text
 
 
 def _names(text: str) -> list[str]:
-    """A,B is two names, and "A, B" is one."""
-    return [text] if ", " in text else next(csv.reader([text]))
+    """A,B is two names, and "A, B" is one. So is a name in double quotes, as in a CSV file."""
+    if ", " in text and not re.search(r'(^|,)"', text):
+        return [text]
+    return next(csv.reader([text.replace("\n", " ")]), []) or [text]
+
+
+def _spellings(text: str) -> list[str]:
+    """As `_names`, but -999,0 is one number with a decimal comma."""
+    return [text] if re.fullmatch(r"-?\d+,\d+", text) else _names(text)
 
 
 def _ranges(text: str) -> list[range]:

@@ -1,22 +1,29 @@
 """From arguments to a table, its responses, and a model's settings."""
 
 import re
-import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import fields
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from .. import preprocessing
-from .._names import default_names
+from .._checks import Header, as_labels
+from .._estimator import Estimator
+from .._indicators import is_missing_label
+from .._matching import matched_rows
+from .._names import listing
 from ..datasets import shipped
-from ..io.cells import MISSING
+from ..equations.notation import Matrix, Vector
 from ..io.reading import read_table
 from ..io.table import Table
-from .terminal import say
+from ..models.refitting import repeated_rows
+from .arguments import number_or_word
+from .messages import Located, row_phrase
+from .terminal import say, tell
 
+Model = TypeVar("Model", bound=Estimator)
 _LAYOUT = (
     "row_names",
     "header",
@@ -28,7 +35,10 @@ _LAYOUT = (
     "transpose",
     "encoding",
 )
-STEPS: dict[str, Any] = {
+_SETTINGS = ("scale", "solver", "whiten", "kernel", "width", "degree")
+STEPS: dict[str, type[preprocessing.Step]] = {
+    "fill": preprocessing.FillMissing,
+    "log": preprocessing.Log,
     "snv": preprocessing.SNV,
     "unit-length": preprocessing.UnitLength,
     "savgol": preprocessing.SavitzkyGolay,
@@ -37,94 +47,146 @@ STEPS: dict[str, Any] = {
     "center": preprocessing.Center,
     "scale": preprocessing.Scale,
 }
+_NUMBER = r"[-+]?[\d.,]+([eE][-+]?\d+)?"
+_NUMBER_WITH_A_MARK = rf"\W?{_NUMBER} ?\W?"  # such as <0.5 or 12%
 
 
-def read(args: Namespace, source: str | None = None, labels: Iterable[str] = (), aside: bool = False) -> Table:
-    """Read the command's table, or another in the same layout, and say what was read (`aside` on standard error)."""
-    source, labels = source or args.table, [*args.label, *(getattr(args, "response", None) or []), *labels]
+def read(args: Namespace, labels: Iterable[str] = (), aside: bool = False, like: Header | None = None) -> Table:
+    """Read the command's table, leave rows out as asked, and say what remains (`aside` on standard error).
+
+    :param labels: further columns that are not variables.
+    :param like: the columns of the model that is applied to the table.
+    """
+    table = _read_file(args, args.table, labels, like).without_rows(args.drop_rows)
+    if like is None:
+        _refuse_empty_columns(table)
+        table = table.without_missing(args.response or [])
+    table = _complete_rows(args, table, like)
+    for name, levels in table.indicators.items():
+        if like is None and len(levels) < 2:
+            raise ValueError(
+                f"{table.source}: every row has the same {name!r}, so it gives no variable. "
+                "Take it out of --indicators."
+            )
+    (tell if aside else say)("Read", table.summary())
+    return table
+
+
+def read_test_file(args: Namespace, like: Header) -> Table:
+    """The file of --test, in the layout of the command's table."""
+    table = _complete_rows(args, _read_file(args, args.test, (), like).without_missing(args.response), like)
+    say("Read", table.summary())
+    return table
+
+
+def _read_file(args: Namespace, source: str, labels: Iterable[str], like: Header | None) -> Table:
+    labels = [*args.label, *(args.response or []), *labels]
+    if both := {name.casefold() for name in args.indicators} & {name.casefold() for name in args.response or []}:
+        raise ValueError(f"The response {listing(both)} would predict itself. Take it out of --indicators.")
     example = source.removeprefix("example:")
     if example != source:
         if example not in shipped.NAMES:
             raise ValueError(f"There is no {source}. The examples are {', '.join(shipped.NAMES)}.")
         labels += [name for name in shipped.LABELS[example] if name not in [*args.exclude, *(args.columns or [])]]
-    path = source if example == source else shipped.path(example)
-    table = read_table(path, label=labels, columns=args.columns, exclude=args.exclude, **_layout(args))
+    # A model's indicators are made after --drop-rows, which can then leave out the rows of an unknown level.
+    table = read_table(
+        source if example == source else shipped.path(example),
+        label=[*labels, *((like and like.indicators) or ())],
+        columns=args.columns,
+        exclude=args.exclude,
+        indicators=() if like else args.indicators,
+        like=like and like._replace(indicators=None),
+        **_layout(args),
+    )
     table.source = table.source if example == source else source
-    print("Read", table.summary(), file=sys.stderr) if aside else say("Read", table.summary())
-    if not getattr(args, "model", None) and np.isnan(table.values[0]).any():
+    return table
+
+
+def _refuse_empty_columns(table: Table) -> None:
+    if np.isnan(table.values[0]).any():  # so that a mapped file is seldom read for this
         for n in np.flatnonzero(np.isnan(table.values).all(axis=0)):
-            name = (table.columns or table.unnamed_columns or default_names(table.shape[1]))[n]
+            name = table.variable_names[n]
             raise ValueError(f'{table.source}: column {name!r} is empty. Leave it out with `exclude="{name}"`.')
+
+
+def _complete_rows(args: Namespace, table: Table, like: Header | None) -> Table:
+    """The table after --drop-incomplete, with the model's indicators. A gap in a column that it lacks is no gap."""
+    if like is None:
+        return table.without_missing() if args.drop_incomplete else table
+    levels = like.indicators or {}
+    table = table.with_indicators(levels)
+    if args.drop_incomplete:
+        gaps = np.isnan(matched_rows(table, like, "the model")).any(axis=1)
+        table = table.without_rows(gaps, "with missing cells").with_indicators(levels)
     return table
 
 
 def _layout(args: Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in _LAYOUT}
+    return {name: vars(args)[name] for name in _LAYOUT}
 
 
 def input_files(args: Namespace) -> list[str]:
     """Every file that the command may read, so that none is overwritten."""
-    blanks = [_step_parts(text)[1][0] for text in getattr(args, "step", None) or [] if text.startswith("project-out:")]
-    return [name for name in (args.table, getattr(args, "model", None), getattr(args, "test", None), *blanks) if name]
+    blanks = [_step_parts(text)[1][0] for text in args.step or [] if text.startswith("project-out:")]
+    return [name for name in (args.table, args.model, args.test, *blanks) if name]
 
 
-def response(table: Table, names: list[str], as_classes: bool | None = False) -> Any:
+def response(table: Table, names: list[str], as_classes: bool | None = False) -> Matrix:
     """One column of numbers or classes, or a matrix of several numeric ones."""
     columns = [table[name] for name in names]
     for name, column in zip(names, columns):
-        if column.dtype.kind != "U":
-            odd = np.isnan(column)
-        elif not as_classes and _matches(r"\W?[\d.,]+([eE][-+]?\d+)? ?\W?", column).mean() > 0.5:
-            odd = ~_matches(
-                r"[-+]?[\d.,]+([eE][-+]?\d+)?", column
-            )  # a remark or a % must not turn numbers into classes
-        else:
-            odd = np.isin(column, [""] if as_classes else list(MISSING - {"-", "None"}))
-        for m in np.flatnonzero(odd):
-            raise ValueError(
-                f"{table.source}: the response {name!r} is missing or not a number in row {m + 1} "
-                f"({str(column[m])!r}). Correct the cell or drop that row."
-            )
+        if column.dtype.kind == "U" and not as_classes:
+            _refuse_spoiled_numbers(table, name, column)
         if column.dtype.kind == "U" and len(names) > 1:
             raise ValueError(f"The response {name!r} holds classes. Predict it on its own.")
     return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
 
-def _matches(pattern: str, column: Any) -> Any:
+def _refuse_spoiled_numbers(table: Table, name: str, column: Vector) -> None:
+    """A remark or a % must not turn a response of numbers into classes."""
+    present = ~is_missing_label(column)
+    if _matches(_NUMBER_WITH_A_MARK, column[present]).mean() > 0.5:
+        for m in np.flatnonzero(present & ~_matches(_NUMBER, column)).tolist():
+            raise Located(
+                f"{table.source}: the response {name!r} is not a number in {row_phrase(table, m)} "
+                f'({str(column[m])!r}). Write a plain number, or pass `missing="{column[m]}"` if it stands for a '
+                "missing value, or --classes if the response holds classes."
+            )
+
+
+def _matches(pattern: str, column: Vector) -> Vector:
     return np.array([bool(re.fullmatch(pattern, cell)) for cell in column])
 
 
-def colouring(args: Namespace, table: Table) -> dict[str, Any]:
-    """What colours the scores: the first --label, or else the first label that is not just a name for each row."""
-    useful = [
-        name
-        for name, column in table.labels.items()
-        if column.dtype.kind != "U" or len(set(column)) <= min(20, len(table) // 2)
-    ]
-    return next(({"color": table[name], "label": name} for name in [*args.label, *useful]), {})
+def groups(args: Namespace, table: Table) -> Vector | None:
+    """A label for each row. Rows with the same one stay together."""
+    if args.groups:
+        refuse_options(args, "group_repeats", "and --groups each set the groups. Give one of them.")
+        return as_labels(table[args.groups], len(table), f"The column {args.groups!r} of --groups")
+    return repeated_rows(table) if args.group_repeats else None
 
 
 def settings(args: Namespace) -> dict[str, Any]:
     """The model settings that were given, under their names in Python."""
-    given = {name: getattr(args, name, None) for name in ("scale", "solver", "whiten", "kernel", "width", "degree")}
-    given["n_components"] = getattr(args, "components", None)
+    given = {name: vars(args).get(name) for name in _SETTINGS}
+    given["n_components"] = args.components
     given["center"] = False if args.no_center else None
-    given["steps"] = [_step(text, args) for text in args.step] if getattr(args, "step", None) else None
+    given["steps"] = [_step(text, args) for text in args.step] if args.step else None
     return {name: value for name, value in given.items() if value is not None}
 
 
-def build(kind: Any, args: Namespace, what: str) -> Any:
+def build(kind: type[Model], args: Namespace, what: str) -> Model:
     """A model with the given settings. One that it does not have is refused, never ignored."""
     given = settings(args)
     for name in given.keys() - {field.name for field in fields(kind)}:
-        flag = {"steps": "--step", "center": "--no-center"}.get(name, f"`{name}`")
+        flag = "--no-center" if name == "center" else f"`{name}`"
         raise ValueError(f"{flag} does not apply to {what}. Leave it out.")
     return kind(**given)
 
 
 def refuse_options(args: Namespace, names: str, reason: str) -> None:
     for name in names.split():
-        if getattr(args, name) is not None:
+        if vars(args)[name] is not None:
             raise ValueError(f"--{name.replace('_', '-')} {reason}")
 
 
@@ -136,11 +198,11 @@ def _step_parts(text: str) -> tuple[str, list[str]]:
 def _step(text: str, args: Namespace) -> preprocessing.Step:
     name, words = _step_parts(text)
     if name not in STEPS:
-        raise ValueError(f"There is no step {name!r}. Choose from {', '.join(STEPS)}.")
-    values: list[Any] = [int(w) if w.isdecimal() else float(w) if re.fullmatch(r"\d*\.\d+", w) else w for w in words]
+        raise ValueError(f"There is no step {name!r}. Choose from {', '.join(STEPS)}, with one --step for each.")
+    values: list[object] = [number_or_word(word) for word in words]
     if name == "project-out" and words:
-        values[0] = read_table(words[0], **_layout(args))
-        say("Read", values[0].summary())
+        values[0] = blanks = read_table(words[0], **_layout(args))
+        say("Read", blanks.summary())
     try:
         return STEPS[name](*values)
     except TypeError:

@@ -1,56 +1,82 @@
 """Writing a command's results."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._blocks import is_mapped, slices
-from .._checks import refuse_bad_cells
-from ..equations.notation import Matrix
+from .._estimator import Estimator
+from ..equations.notation import Matrix, Vector
 from ..io.results import results_folder
 from ..io.table import Table
 from ..io.writing import write_table
 from .inputs import input_files
+from .messages import about
 from .terminal import say
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Columns = Mapping[str, Vector]
 
 
 @dataclass
 class Results:
-    folder: Path
-    with_plots: bool
+    """The `folder` that a command writes in, and the `conclusions` that it prints after everything else."""
 
-    def table(self, name: str, columns: dict[str, Any], row_names: Any, labels: Any = None) -> None:
+    folder: Path
+    args: Namespace
+    conclusions: list[str] = field(default_factory=list)
+
+    def table(
+        self, name: str, columns: Columns, row_names: Iterable[object] | None, labels: Columns | None = None
+    ) -> None:
         write_table(self.folder / f"{name}.csv", np.column_stack(list(columns.values())), columns, row_names, labels)
 
-    def rows(self, name: str, function: Callable[[Matrix], Matrix], model: Any, table: Table, columns: Any) -> None:
+    def rows(
+        self, name: str, function: Callable[[Matrix], Matrix], model: Estimator, table: Table, columns: Iterable[str]
+    ) -> None:
         """function(rows) for each row of the table, beside its name and labels. A mapped file is streamed."""
         X = model.new_rows(table)
-        if is_mapped(X):  # while a bad cell can still be named by its place in the file
-            refuse_bad_cells(X, allow_missing=model.takes_missing)
-        blocks = (function(X[rows]) for rows in (slices(*X.shape) if is_mapped(X) else [slice(None)]))
-        write_table(self.folder / f"{name}.csv", blocks, columns, table.row_names, labels_beside(table, columns))
 
-    def plot(self, name: str, kind: str, *args: Any, **options: Any) -> None:
-        if self.with_plots:
+        def blocks() -> Iterator[Matrix]:
+            for rows in slices(*X.shape) if is_mapped(X) else [slice(0, len(X))]:
+                with about(table, self.args, rows.start):
+                    block = function(X[rows])
+                yield block
+
+        write_table(self.folder / f"{name}.csv", blocks(), columns, table.row_names, labels_beside(table, columns))
+
+    def plot(self, name: str, kind: str, *args: object, title: str = "", **options: object) -> None:
+        """Draw the function `kind` of refpca.plots."""
+        if self.args.plots:
             from .. import plots  # matplotlib takes longer to import than most fits
 
-            plots.save(self.folder / f"{name}.png", getattr(plots, kind), *args, **options)
+            def draw(ax: "Axes") -> None:
+                vars(plots)[kind](*args, ax=ax, **options)
+                if title:
+                    ax.set_title(title)
+
+            plots.save(self.folder / f"{name}.{self.args.format}", draw)
 
 
-def labels_beside(table: Table, columns: Any) -> dict[str, Any]:
+def labels_beside(table: Table, columns: Iterable[str]) -> dict[str, Vector]:
     """The table's labels, under names that the result's own columns do not have."""
-    return {f"{name} (label)" if name in set(columns) else name: column for name, column in table.labels.items()}
+    taken = set(columns)
+    return {f"{name} (label)" if name in taken else name: column for name, column in table.labels.items()}
 
 
 @contextmanager
 def results(args: Namespace) -> Iterator[Results]:
-    """Files written in this block replace the earlier results together, or not at all."""
-    with results_folder(args.out, input_files(args)) as staging:
-        yield Results(staging, args.plots)
+    """Files written in this block replace the same command's earlier results together, or not at all."""
+    with results_folder(args.out, input_files(args), command=args.command) as staging:
+        yield (out := Results(staging, args))
         names = sorted(file.name for file in staging.iterdir())
     say(f"Wrote to {args.out}:", ", ".join(names))
+    for line in out.conclusions:
+        say(line)

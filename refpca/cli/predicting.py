@@ -3,15 +3,13 @@
 import os
 import re
 from argparse import Namespace
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from .. import validation
-from .._checks import refuse_bad_cells
-from .._names import label_text
-from ..equations.notation import Vector
+from .._checks import training_table
+from .._names import label_text, listing
+from ..equations.notation import Matrix
 from ..io.saved import save
 from ..io.table import Table
 from ..models.classifier import Classifier, ShapeClassifier
@@ -20,146 +18,182 @@ from ..models.least_squares import LeastSquares
 from ..models.pca import PCA
 from ..models.pcr import PCR
 from ..models.pls import PLS
-from ..validation.resampling import fit_at_most
-from . import inputs
-from .applying import write_predictions
-from .outputs import Results, results
-from .terminal import progress, say
+from ..models.regression import Regression
+from ..models.score_model import ScoreModel
+from ..monitoring import Monitor
+from . import choosing, inputs
+from .checking import fit_monitor, write_check
+from .choosing import Training
+from .influence import write_components, write_influence
+from .messages import about
+from .outputs import Results, labels_beside, results
+from .predictions import Predictor, Single, compare_amounts, compare_classes, write_predictions
+from .terminal import progress, say, tell
 
-METHODS = {"ols": LeastSquares, "pcr": PCR, "pls": PLS, "kernel-pls": KernelPLS, "shape": PCA}
-MOST_TRIED = 20  # components, when cross-validation chooses and no number is given
+REGRESSIONS: dict[str, type[Regression]] = {"ols": LeastSquares, "pcr": PCR, "pls": PLS, "kernel-pls": KernelPLS}
 
 
 def fit_regression(args: Namespace) -> None:
+    _refuse_idle_options(args)
     with results(args) as out:
         train, test = _training_and_test(args)
-        y, groups = inputs.response(train, args.response, args.classes), _groups(args, train)
-        model = _model(args, y)
-        resampling = {"groups": groups, "random_state": args.seed}
-        undecided = args.components is None and args.method != "ols"
-        if undecided or args.cv is not None or args.choose:
-            model = _cross_validated(args, model, train, y, undecided, resampling, out)
-        if args.select:
-            selection = validation.select_features(
-                model, train, y, ranking=args.select, folds=args.cv or 5, progress=progress("Selecting"), **resampling
-            )
-            say(selection)
-            model = selection.model
-        say("Fitted", model.fit(train, y).describe())
-        if isinstance(args.components, float):
-            say("Components kept:", model.n_components_)
-        model.response_names_ = args.response
-        final = model
-        if args.bootstrap is not None:
-            final = validation.bootstrap(
-                model, train, y, n_resamples=args.bootstrap, progress=progress("Bootstrap"), **resampling
-            )
-            final.model.response_names_ = args.response
-            say(final)
-        save(final, out.folder / "model.npz")
-        write_predictions(final, train, args.response, out, "Training rows")
+        with about(train, args):
+            y = inputs.response(train, args.response, args.classes)
+            training = Training(train, y, inputs.groups(args, train))
+            largest = choosing.largest_model(args, _model(args, y), training)
+        with about(train, args, first_row=None):
+            model, held_out = _choose(args, largest, training, test is None, out)
+            final, monitor = _fit(args, model, training, out)
+        with about(train, args):
+            check = None if monitor is None else write_check(monitor, train, out, calibration=True)
+            write_predictions("predictions", final, train, out, check)
         if test is not None:
-            write_predictions(final, test, args.response, out, "Test rows", "test-")
-        if getattr(model, "has_coefficients", False):
-            _write_coefficients(model, final, train, out)
-        if args.method not in ("ols", "shape") and y.ndim == 1:
-            held_out = () if test is None else (test, inputs.response(test, args.response, args.classes))
-            out.plot("scores", "pharma", model, train, y, *held_out, label=args.response[0])
+            with about(test, args):
+                check = None if monitor is None else monitor.check(test)
+                predicted = write_predictions("test-predictions", final, test, out, check)
+                _compare(args, "Test rows", test, predicted, training, out)
+        elif held_out is not None:
+            _write_held_out(args, held_out, training, out)
+            _compare(args, "Cross-validated rows", train, held_out, training, out)
+        if not isinstance(model, ShapeClassifier):
+            write_components(model, train, test, out)
+            write_influence(model, final, train, out)
 
 
-def _model(args: Namespace, y: Any) -> Any:
-    method = args.method or "pls"
+def _refuse_idle_options(args: Namespace) -> None:
     inputs.refuse_options(args, "whiten", "does not change a prediction. Leave it out.")
-    model = inputs.build(METHODS[method], args, f"--method {method}")
     if args.kernel != "polynomial":
         inputs.refuse_options(args, "degree", "needs --kernel polynomial.")
     if args.kernel == "linear":
         inputs.refuse_options(args, "width", "does not change a linear kernel. Leave it out.")
+    if args.method == "shape":
+        inputs.refuse_options(args, "bootstrap monitor", "does not apply to --method shape. Leave it out.")
+        if args.components is None:
+            raise ValueError("--method shape needs --components H, the number for each class.")
+    if args.monitor is not None:
+        inputs.refuse_options(args, "bootstrap", "saves many models, and --monitor sets limits for one. Give one.")
+
+
+def _model(args: Namespace, y: Matrix) -> Single:
+    method = args.method or "pls"
     if _has_classes(args, y):
         inputs.refuse_options(args, "select", "ranks variables for a numeric response, not for classes. Leave it out.")
     if method == "shape":
-        inputs.refuse_options(args, "bootstrap", "does not apply to --method shape. Leave it out.")
-        if args.components is None:
-            raise ValueError("--method shape needs --components H, the number for each class.")
-        return ShapeClassifier(model)
-    return Classifier(model) if _has_classes(args, y) else model
+        return ShapeClassifier(inputs.build(PCA, args, "--method shape"))
+    regression = inputs.build(REGRESSIONS[method], args, f"--method {method}")
+    return Classifier(regression) if _has_classes(args, y) else regression
 
 
-def _has_classes(args: Namespace, y: Any) -> bool:
+def _has_classes(args: Namespace, y: Matrix) -> bool:
     return bool(args.classes) or args.method == "shape" or y.dtype.kind == "U"
 
 
 def _training_and_test(args: Namespace) -> tuple[Table, Table | None]:
     in_file = args.test is not None and os.path.isfile(args.test)
     name, by_label, value = ("" if in_file else args.test or "").partition("=")
-    table = inputs.read(args, labels=[*[name] * bool(by_label), *[args.groups] * bool(args.groups)])
+    table = inputs.read(args, labels=filter(None, [by_label and name, args.groups]))
+    if args.test is None:
+        return table, None
+    if in_file:
+        return table, inputs.read_test_file(args, like=training_table(table)[1])
     y = inputs.response(table, args.response, args.classes)
-    if args.test is None or in_file:
-        return table, inputs.read(args, args.test) if in_file else None
     if by_label:
         held_out = np.array([label_text(cell).casefold() == value.strip().casefold() for cell in table[name].tolist()])
         if held_out.all() or not held_out.any():
             raise ValueError(f"{held_out.sum()} of {len(table)} rows have {args.test}. Both sides need some rows.")
-        train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)
-    elif re.fullmatch(r"\d*\.?\d+", args.test):
-        classes = y if _has_classes(args, y) else None
-        train, test = validation.split(
-            table, float(args.test), classes=classes, groups=_groups(args, table), random_state=args.seed
-        )
-    else:
+        return table[~held_out], table[held_out]
+    if not re.fullmatch(r"\d*\.?\d+", args.test):
         raise ValueError(f"--test {args.test} is not a share such as 0.25, a label such as split=test, or a file.")
-    refuse_bad_cells(table.values, table.columns, allow_missing=args.solver == "nipals")  # by its row in the file
-    return _some_rows(table, train), _some_rows(table, test)
+    with about(table, args):
+        classes, groups = y if _has_classes(args, y) else None, inputs.groups(args, table)
+        train, test = validation.split(table, float(args.test), classes=classes, groups=groups, random_state=args.seed)
+    return table[train], table[test]
 
 
-def _some_rows(table: Table, rows: Vector) -> Table:
-    names = [table.row_name(m) for m in rows]
-    labels = {name: column[rows] for name, column in table.labels.items()}
-    return replace(table, values=table.values[rows], row_names=names, labels=labels)
+def _choose(
+    args: Namespace, largest: Single, training: Training, needs_held_out: bool, out: Results
+) -> tuple[Single, Matrix | None]:
+    """The model with its components and variables chosen and, if needed, a held-out prediction of each row."""
+    model, held_out, rule = largest, None, choosing.choice_rule(args)
+    if rule or args.cv is not None or (needs_held_out and not args.select):
+        found = choosing.cross_validated(args, largest, training, args.cv, progress("Cross-validation"))
+        _report_cross_validation(args, found, out)
+        held_out = found.predictions_at(int(found.components[-1]))
+        model = choosing.with_chosen_size(args, largest, found) if rule else largest
+    if args.select:
+        model = choosing.with_selected_variables(args, model, training)
+        assert isinstance(model, Regression)
+        say(f"Kept {len(model.variable_names_)} of {model.n_features_in_} variables: {listing(model.variable_names_)}")
+    if needs_held_out and (rule or args.select):
+        say("A choice flatters the errors that it was made from, so for the final error each fold chooses again.")
+        held_out = choosing.nested_predictions(args, largest, training)
+    if held_out is not None:
+        _tell_of_repeats(training)
+    return model, held_out
 
 
-def _groups(args: Namespace, table: Table) -> Any:
-    if args.groups:
-        inputs.refuse_options(args, "group_repeats", "and --groups each set the groups. Give one of them.")
-        return table[args.groups]
-    return validation.repeated_rows(table) if args.group_repeats else None
+def _report_cross_validation(args: Namespace, found: validation.CrossValidation, out: Results) -> None:
+    columns = {found.metric: found.error, "standard error": found.standard_error}
+    if found.metric == "RMSE":
+        columns["Q2"] = found.q2
+        if len(args.response) > 1:
+            columns |= {f"RMSE {name}": errors for name, errors in zip(args.response, found.rmse_by_response.T)}
+    out.table("cross-validation", columns, found.components)
+    if len(found.components) > 1 or args.cv is not None:
+        say(found)
+        out.plot("cross-validation", "errors", found)
 
 
-def _cross_validated(
-    args: Namespace, model: Any, train: Table, y: Any, undecided: bool, resampling: dict[str, Any], out: Results
-) -> Any:
-    """Report the errors, and return the model with the number of components to use."""
-    if undecided:
-        model = fit_at_most(model, min(MOST_TRIED, max(1, int(0.8 * len(train)) - 1)), *model.checked(train, y))
-        if model.n_components_ == 0:
-            raise ValueError("No variable varies, so there is nothing to predict from. Give rows that differ.")
-    found = validation.cross_validate(
-        model, train, y, folds=args.cv, progress=progress("Cross-validation"), **resampling
-    )
-    say(found)
-    if resampling["groups"] is None and (repeats := len(train) - len(set(validation.repeated_rows(train)))):
-        say(f"Rows that repeat an earlier one: {repeats}. They flatter these errors, unless you give --group-repeats.")
-    out.table("cross-validation", {found.metric: found.error, "standard error": found.standard_error}, found.components)
-    out.plot("cross-validation", "errors", found)
-    rule = args.choose or ("one-se" if undecided else None)
-    return model.with_components(found.best if rule == "best" else found.one_standard_error) if rule else model
+def _tell_of_repeats(training: Training) -> None:
+    if training.groups is None and (repeats := len(training.y) - len(set(validation.repeated_rows(training.table)))):
+        tell(f"Rows that repeat an earlier one: {repeats}. They flatter the errors, unless you give --group-repeats.")
 
 
-def _write_coefficients(model: Any, final: Any, train: Table, out: Results) -> None:
-    """One row for each variable, then the intercept."""
-    chain, names = model.preprocessor_.chain, model.header_.labels
-    if chain.last_without("linear"):
-        say(f"The coefficients are in {model.coef_units_}.")
-    kinds = {"": np.append(final.coefficients_, [final.intercept_], axis=0)}
-    if final is not model:
-        for end, values in zip((" low", " high"), final.coef_interval()):
-            kinds[end] = np.append(values, [np.nan * final.intercept_], axis=0)
-    columns = {
-        name + end: values.reshape(len(values), -1)[:, k]
-        for k, name in enumerate(model.response_names_)
-        for end, values in kinds.items()
-    }
-    out.table("coefficients", columns, [*(names[n] for n in chain.columns_at("linear")), "(intercept)"])
-    out.plot("coefficients", "coefficients", final)
-    ranks = {"sensitivity": validation.sensitivity(model, train)}
-    out.table("importance", ranks | ({"VIP": validation.vip(model)} if isinstance(model, PLS) else {}), names)
+def _fit(args: Namespace, model: Single, training: Training, out: Results) -> tuple[Predictor, Monitor | None]:
+    """Fit `model` itself, and save it or the ensemble or monitor that is built on it. Return the one that predicts."""
+    table, y, groups = training.table, training.y, training.groups
+    model.fit(table, y)
+    say("Fitted", model.model_ if isinstance(model, Classifier) else model)
+    final: Predictor = model
+    monitor = None
+    copies: list[ScoreModel] = []
+    if args.bootstrap is not None and not isinstance(model, ShapeClassifier):
+        final = validation.bootstrap(
+            model,
+            table,
+            y,
+            n_resamples=args.bootstrap,
+            groups=groups,
+            random_state=args.seed,
+            progress=progress("Bootstrap"),
+        )
+        say(final)
+        copies = [final.model]
+    if args.monitor is not None and not isinstance(model, ShapeClassifier):
+        monitor = fit_monitor(args, model, table, y, groups)
+        copies = [monitor.model_]
+    for fitted in (model, *copies):
+        if isinstance(fitted, Regression):
+            fitted.response_names_ = args.response
+    save(monitor or final, out.folder / "model.npz")
+    return final, monitor
+
+
+def _write_held_out(args: Namespace, predicted: Matrix, training: Training, out: Results) -> None:
+    table = training.table
+    if _has_classes(args, training.y):
+        columns, words = {"right": predicted == training.y}, {"predicted": predicted}
+    else:
+        each = zip(args.response, predicted.reshape(len(table), -1).T)
+        columns, words = {f"predicted {name}": column for name, column in each}, {}
+    out.table("held-out-predictions", columns, table.row_names, words | labels_beside(table, [*columns, *words]))
+
+
+def _compare(args: Namespace, what: str, table: Table, predicted: Matrix, training: Training, out: Results) -> None:
+    classes = _has_classes(args, training.y)
+    y = inputs.response(table, args.response, classes)
+    if classes:
+        return compare_classes(what, y, predicted, out, training.y)
+    for k, (name, y_hat) in enumerate(zip(args.response, predicted.reshape(len(table), -1).T), start=1):
+        suffix = f"-{k}" if len(args.response) > 1 else ""
+        compare_amounts(what, table, name, y_hat, out, training.table, suffix)

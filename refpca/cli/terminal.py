@@ -1,55 +1,46 @@
-"""Talking to the terminal: messages in the words of the command line, and progress."""
+"""Talking to the terminal: results on standard output; notices and progress on standard error."""
 
+import io
 import logging
 import os
-import re
 import sys
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import TextIO, TypeVar
 
 from .._estimator import Progress
+from .messages import in_flags
 
-_RENAMED = {
-    "n_components": "components",
-    "folds": "cv",
-    "n_resamples": "bootstrap",
-    "random_state": "seed",
-    "confidence": "monitor",
-    "ranking": "select",
-}
-_SAME = (
-    "method scale center solver whiten keep remove test groups width degree kernel share q_method max_components label "
-    "columns exclude row_names header delimiter decimal missing skip_rows skip_footer transpose encoding"
-)
-_FLAGS = _RENAMED | {name: name.replace("_", "-") for name in _SAME.split()}
+Item = TypeVar("Item")
 
 
-def in_flags(message: str) -> str:
-    """The library names its options as Python does; here they become flags.
-
-    >>> in_flags('Pass `header=False`, `encoding="cp1252"` or fewer `n_components`.')
-    'Pass --no-header, --encoding cp1252 or fewer --components.'
-    """
-
-    def flag(match: re.Match[str]) -> str:
-        name, value = _FLAGS.get(match[1]), match[2]
-        if name is None:
-            return match[0]
-        if value in (None, "True", "False"):
-            return f"--no-{name}" if value == "False" else f"--{name}"
-        value = re.sub(r"^\[(.*)\]$", r"\1", value)
-        return f"--{name} " + re.sub(r"""^["']([\w.-]+)["']$""", r"\1", value)
-
-    return re.sub(r"`(\w+)(?:=([^`]+))?`", flag, message)
+def prepare_streams() -> None:
+    """Redirected output is UTF-8 on every system. A terminal shows a character that it lacks as an escape."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def say(*parts: object) -> None:
-    """Print, also where the terminal cannot show every character of a name."""
-    encoding = sys.stdout.encoding or "utf-8"
+    """Print a result."""
+    _write(sys.stdout, " ".join(map(str, parts)) + "\n")
+
+
+def tell(*parts: object) -> None:
+    """Print something that is not a result, and so must stay out of redirected output."""
+    _write(sys.stderr, " ".join(map(str, parts)) + "\n")
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    if stream is None:  # closed by the shell, as with `>&-`
+        return
     try:
-        print(" ".join(map(str, parts)).encode(encoding, "backslashreplace").decode(encoding), flush=True)
-    except BrokenPipeError:  # as after `| head`: nobody reads on, but the files are still wanted
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python would try the same text again at exit
+        # After `| head` nobody reads on, but the files are still wanted. A full disk is another matter.
+        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+            raise
 
 
 class Notices(logging.Handler):
@@ -62,18 +53,18 @@ class Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (message := record.getMessage()) not in self.shown:
             self.shown.add(message)
-            say(in_flags(message))
+            tell(in_flags(message))
 
 
 def progress(what: str) -> Progress:
     """A counter that overwrites itself, if someone is watching."""
 
-    def count(items: Any) -> Iterator[Any]:
+    def count(items: Collection[Item]) -> Iterator[Item]:
         try:
             for done, item in enumerate(items):
-                print(f"\r{what}: {done} of {len(items)}", end="", file=sys.stderr, flush=True)
+                _write(sys.stderr, f"\r{what}: {done} of {len(items)}")
                 yield item
         finally:
-            print("\r\033[K", end="", file=sys.stderr, flush=True)
+            _write(sys.stderr, "\r\033[K")
 
-    return count if sys.stderr.isatty() else None
+    return count if sys.stderr is not None and sys.stderr.isatty() else None

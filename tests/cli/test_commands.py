@@ -32,6 +32,7 @@ def run(tmp_path, monkeypatch, capsys):
         quiet = ["--no-plots"] * (not plots and line.split()[0] not in ("explain", "exercise"))
         code, (out, err) = main([*shlex.split(line), *quiet]), capsys.readouterr()
         assert code == status, err
+        run.notices = err
         return err if status else out
 
     return run
@@ -75,10 +76,10 @@ def test_every_example_in_the_help_runs_with_its_plots(run):
 def test_as_a_program_with_standard_input(tmp_path):
     command = [sys.executable, "-m", "refpca", "fit", "-", "--no-plots", "--out", str(tmp_path)]
     done = subprocess.run(command, input="a;b;c\n1,5;2;7\n2,5;1;7\n4;5;7\n", capture_output=True, text=True, check=True)
-    assert "Filtered 1 of 3 columns" in done.stdout
+    assert "Filtered 1 of 3 columns" in done.stderr
     failed = subprocess.run(command, input="a,b\n1,2\n3,\n", capture_output=True, text=True)
     assert (failed.returncode, len(failed.stderr.splitlines())) == (1, 1)
-    assert "row 2, column 2 ('b')" in failed.stderr
+    assert "row 2, column 'b'" in failed.stderr
 
 
 def test_a_closed_pipe_loses_no_results(tmp_path):
@@ -202,7 +203,7 @@ def test_classes(run, options):
         ("explain iris.csv --method pcr", "--response"),
         ("fit latin.csv", "--encoding"),
         ("fit results/scores.csv", "is an input"),
-        ("apply results/model.npz iris.csv --out results", "is an input"),
+        ("apply results/model.npz iris.csv --out results", "is a result of 'fit'"),
         ("apply iris.csv iris.csv --out results", "Cannot load iris.csv"),
         ("apply results/model.npz example:wine", "no column 'sepal_length'"),
         ("reconstruct results/model.npz iris.csv --keep 0-2", "start at 1"),
@@ -227,15 +228,17 @@ def test_the_response_is_never_a_variable(run):
 
 
 def test_measured_responses_are_matched_by_name(run):
-    fitted = run("fit example:wine --response hue --response alcohol --components 3")
+    run("fit example:wine --response hue,alcohol --components 3")
     applied = run("apply results/model.npz example:wine --response alcohol --response hue")
-    assert re.findall("predicted .*R2.*", applied) == re.findall("predicted .*R2.*", fitted)[::-1] != []
+    for name, predicted in zip(("hue", "alcohol"), load("results/model.npz").predict(WINE).T):
+        assert f"predicted {name}: RMSE {np.sqrt(np.mean((WINE[name] - predicted) ** 2)):.4g}" in applied
 
 
 def test_odd_classes_and_codes_keep_their_spelling(run):
     codes = [f"{m:03}" for m in range(150)]
     FRAME.assign(species=["None"] * 50 + ["+"] * 50 + ["-"] * 49 + ["_"], code=codes).to_csv("odd.csv", index=False)
-    assert "class '_'. Is it mistyped?" in run("fit odd.csv --response species --label code --components 2")
+    run("fit odd.csv --response species --label code --components 2")
+    assert "class '_'. Is it mistyped?" in run.notices
     assert load("results/model.npz").classes_.tolist() == ["+", "-", "None", "_"]
     assert read_table("results/predictions.csv")["code"].tolist() == codes
 
@@ -271,4 +274,4 @@ def test_progress_shows_only_on_a_terminal(run, monkeypatch):
 
 
 def test_explain_prints_only_the_document(run):
-    assert run("explain iris.csv --format latex") == refpca.explain(read_table("iris.csv")).to_latex() + "\n"
+    assert run("explain iris.csv --format latex") == refpca.explain(read_table("iris.csv")).to_latex()
