@@ -28,7 +28,8 @@ _STEP_SETTINGS = ("window", "order", "derivative", "blanks", "sigmas", "offset")
 _CELL = re.compile(r"row (\d+), column (\d+)(?: \((.+?)\))?, which is index \[\d+, \d+\]")
 _ROW = re.compile(r"\b[Rr]ow (\d+) \(index \d+\)(?: of X)?")
 _ROWS = re.compile(r"(?<=to )rows? (\d+(?:, \d+)*)( and \d+ more)?(?=:)")
-_IN_A_FOLD = " Row numbers in what follows count only those rows."
+_IN_A_FOLD = re.compile(r" It [a-z ]+ rows .* of X, and the row numbers that follow count only those\.")
+_GAP = re.compile(r"""X has a missing value \(NaN, empty or masked\) at (.*, column (?:\d+|'.*?'|".*?"))\. """)
 _DROP_ROWS = re.compile(r"([Dd]rop) (that row|its row|such rows)")
 
 
@@ -76,9 +77,8 @@ def about(table: Table, args: Namespace, first_row: int | None = 0) -> Iterator[
     except Located:
         raise
     except ValueError as error:
-        message = str(error)
-        start = None if _IN_A_FOLD in message else first_row
-        message, rows = _with_row_names(message.replace(_IN_A_FOLD, ""), table, start)
+        message, in_a_fold = _IN_A_FOLD.subn("", str(error))
+        message, rows = _with_row_names(message, table, None if in_a_fold else first_row)
         message = _with_remedies(message, table, rows, args)
         raise Located(f"{table.source}: {message}" if rows else message) from None
 
@@ -108,10 +108,9 @@ def _with_row_names(message: str, table: Table, start: int | None) -> tuple[str,
 
 
 def _with_remedies(message: str, table: Table, rows: list[int], args: Namespace) -> str:
-    if gap := re.match(
-        r"(.*\bX has a missing value) \(NaN, empty or masked\)( at .*, column (?:\d+|'.*?'|\".*?\"))\. ", message
-    ):
-        return f"{gap[1]}{gap[2]}. Leave out the rows with gaps with --drop-incomplete{_way_to_keep_gaps(args)}."
+    if gap := _GAP.search(message):
+        remedy = f"Leave out the rows with gaps with --drop-incomplete{_way_to_keep_gaps(args)}."
+        return f"{message[: gap.start()]}a value is missing in {gap[1]}. {remedy}"
     if "NIPALS" in message and args.command == "explain":  # which has neither steps nor solvers
         message = re.sub(r"or use `steps=.*", "or leave out all the rows with gaps with --drop-incomplete.", message)
     if not rows:

@@ -19,7 +19,7 @@ from .terminal import say
 
 Single: TypeAlias = Regression | Classifier | ShapeClassifier
 Predictor: TypeAlias = Single | RegressionEnsemble | ClassifierEnsemble
-FAR = 100  # times a limit. Such a row is nothing like the training rows, so it gets no prediction.
+FAR = 10  # times a limit. Such a row is nothing like the training rows, so it gets no prediction.
 CLEAR_GAIN = 2  # standard errors by which a model must beat the baseline, unless it at least halves the error
 
 

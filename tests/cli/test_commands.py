@@ -1,4 +1,5 @@
 import io
+import json
 import re
 import shlex
 import subprocess
@@ -13,29 +14,13 @@ from scipy.spatial.distance import cdist
 
 import refpca
 from refpca import PCA, PCR, PLS, KernelPLS, LeastSquares, Monitor, cross_validate, datasets, load, read_table
-from refpca.cli import main
 from refpca.cli.arguments import EXAMPLES
 from refpca.preprocessing import SNV, ProjectOut, SavitzkyGolay
 from tests.common import peak_bytes
+from tests.io.saved_kinds import FOLDER, NEW
 
 IRIS, WINE = datasets.iris(), datasets.wine()
 FRAME = pd.read_csv(datasets.path("iris"))
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Runs a command in a folder that holds iris.csv, and returns what it printed."""
-    monkeypatch.chdir(tmp_path)
-    FRAME.to_csv("iris.csv", index=False)
-
-    def run(line, status=0, plots=False):
-        quiet = ["--no-plots"] * (not plots and line.split()[0] not in ("explain", "exercise"))
-        code, (out, err) = main([*shlex.split(line), *quiet]), capsys.readouterr()
-        assert code == status, err
-        run.notices = err
-        return err if status else out
-
-    return run
 
 
 def files(folder):
@@ -201,6 +186,10 @@ def test_classes(run, options):
         ("fit blank.csv --solver nipals", "--exclude notes"),
         ("fit percent.csv --response share", "row 1.*%"),
         ("explain iris.csv --method pcr", "--response"),
+        ("fit iris.csv --response species --indicators species", "predict itself"),
+        ("fit iris.csv --drop-rows 151", "no row is called '151'"),
+        ("fit iris.csv --step savgol:4", "WINDOW is 4"),
+        ("fit iris.csv --response petal_width --monitor --bootstrap 5", "Give one"),
         ("fit latin.csv", "--encoding"),
         ("fit results/scores.csv", "is an input"),
         ("apply results/model.npz iris.csv --out results", "is a result of 'fit'"),
@@ -274,4 +263,23 @@ def test_progress_shows_only_on_a_terminal(run, monkeypatch):
 
 
 def test_explain_prints_only_the_document(run):
-    assert run("explain iris.csv --format latex") == refpca.explain(read_table("iris.csv")).to_latex()
+    assert run("explain iris.csv --format latex").strip() == refpca.explain(read_table("iris.csv")).to_latex().strip()
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("format-1/*.npz")), ids=lambda path: path.stem)
+def test_models_of_the_first_format_still_apply(run, drawn, path):
+    kept = json.loads(path.with_suffix(".json").read_text())
+    np.save("new.npy", NEW)
+    run(f"apply {shlex.quote(str(path))} new.npy", plots=True)
+    if "predict" in kept:
+        predictions, want = read_table("new-results/predictions.csv"), np.reshape(kept["predict"], (3, -1))
+        if "classifier" in path.stem:
+            assert_array_equal(predictions["predicted"], want[:, 0])
+        else:
+            assert_allclose(predictions.values[:, : want.shape[1]], want)
+    if "transform" in kept:
+        name = "preprocessed" if path.stem == "step" else "scores"
+        assert_allclose(read_table(f"new-results/{name}.csv").values, kept["transform"])
+    if "reconstruct" in kept:
+        run(f"reconstruct {shlex.quote(str(path))} new.npy", plots=True)
+        assert_allclose(read_table("cleaned/reconstructed.csv").values, kept["reconstruct"], atol=1e-12)

@@ -1,0 +1,70 @@
+"""The tables and plots that say what a model means."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from refpca import PLS, Classifier, datasets, read_table
+from refpca.cli import describing
+
+WINE = datasets.wine()
+
+
+def texts(ax):
+    ax.figure.draw_without_rendering()
+    return {text.get_text() for text in ax.findobj(lambda artist: hasattr(artist, "get_text"))}
+
+
+def test_numeric_labels_are_supplementary_variables(run, drawn):
+    frame = pd.DataFrame(WINE.values, columns=WINE.columns).assign(kind=WINE["cultivar"], id=np.arange(178) * 7)
+    frame.to_csv("wine.csv", index=False)
+    run("fit wine.csv --label kind,proline,id --scale sd --components 3", plots=True)
+    T, correlations = read_table("results/scores.csv").values, read_table("results/correlations.csv")
+    assert correlations.row_names[-3:] == [WINE.columns[-2], "proline", "kind"]
+    assert correlations["role"].tolist() == ["in the model"] * 12 + ["supplementary"] * 2
+    assert_allclose(correlations.values, np.corrcoef(frame[correlations.row_names].T, T.T)[:14, 14:], atol=1e-12)
+    Z = frame.iloc[:, :12].apply(lambda x: (x - x.mean()) / x.std()).to_numpy()
+    assert_allclose(read_table("results/cos2.csv").values, T**2 / np.sum(Z**2, axis=1, keepdims=True))
+    assert len(drawn["scores"].patches) == 3  # an ellipse for each kind
+    assert "proline" in texts(drawn["correlation-circle"])
+
+
+@pytest.mark.parametrize(("rows", "named"), [(20, 20), (100, 5)])
+def test_rows_are_named_in_plots(run, drawn, rows, named):
+    names = [f"wine {m}" for m in range(rows)]
+    pd.DataFrame(WINE.values[:rows, :4], names, WINE.columns[:4]).to_csv("wine.csv")
+    run("fit wine.csv --scale sd", plots=True)
+    assert len(texts(drawn["biplot"]) & set(names)) == len(texts(drawn["scores"]) & set(names)) == named
+
+
+@pytest.mark.parametrize("label", [["2024-01-05", "2024-03-01"] * 75, [0.5, 1.5] * 75, ["one"] * 150])
+def test_dates_and_amounts_get_no_ellipses(run, drawn, label):
+    pd.read_csv("iris.csv").assign(species=label).to_csv("data.csv", index=False)
+    run("fit data.csv --label species", plots=True)
+    assert not drawn["scores"].patches
+
+
+def test_a_classifier_explains_itself(run, drawn):
+    printed = run("fit example:wine --response cultivar --classes --scale sd --components 2", plots=True)
+    model = Classifier(PLS(2, scale="sd")).fit(WINE, WINE["cultivar"])
+    assert str(model.model_) in printed
+    assert_allclose(read_table("results/shares.csv")["share of X"], model.explained_variance_ratio_)
+    assert_allclose(read_table("results/importance.csv")["VIP"], model.vip_)
+    assert_allclose(read_table("results/coefficients.csv").values, [*model.coefficients_, model.intercept_])
+    assert drawn.keys() >= {"scree", "loadings", "biplot", "vip", "coefficients", "confusion"}
+
+
+@pytest.mark.parametrize(("kind", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_plots_have_the_format_that_was_asked_for(run, kind, start):
+    run(f"components iris.csv --out r --format {kind}", plots=True)
+    assert Path(f"r/components.{kind}").read_bytes().startswith(start)
+
+
+def test_a_large_mapped_file_skips_correlations_with_a_word(run, monkeypatch):
+    monkeypatch.setattr(describing, "MOST_MAPPED_CELLS", 100)
+    np.save("wine.npy", WINE.values)
+    assert "correlations.csv" not in run("fit wine.npy")
+    assert "Correlations and cos2 are left out" in run.notices
