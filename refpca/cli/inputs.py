@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .. import preprocessing
-from .._checks import Header, as_labels
+from .._checks import Header, as_labels, refuse_bad_cells
 from .._estimator import Estimator
 from .._indicators import is_missing_label
 from .._matching import matched_rows
@@ -20,7 +20,7 @@ from ..io.reading import read_table
 from ..io.table import Table
 from ..models.refitting import repeated_rows
 from .arguments import number_or_word
-from .messages import Located, row_phrase
+from .messages import Located, about, row_phrase
 from .terminal import say, tell
 
 Model = TypeVar("Model", bound=Estimator)
@@ -69,6 +69,9 @@ def read(args: Namespace, labels: Iterable[str] = (), aside: bool = False, like:
                 "Take it out of --indicators."
             )
     (tell if aside else say)("Read", table.summary())
+    if args.command == "explain":
+        with about(table, args):
+            refuse_bad_cells(table.values, table.columns, allow_missing=args.method == "nipals")
     return table
 
 
