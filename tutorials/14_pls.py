@@ -84,9 +84,9 @@ curves = {
 }
 for ax, (label, curve), (name, (across, up)) in zip(plots.panels("two_aims", 1, 2), curves.items(), directions.items()):
     ax.plot(angles, curve)
-    ax.axvline(np.degrees(np.arctan2(up, across)), color="black", linestyle="--", label=name)
+    ax.axvline(np.degrees(np.arctan2(up, across)), color="black", linestyle="--")
     ax.set(xlabel="Angle of the direction (degrees)", xticks=range(-90, 91, 45), ylabel=label)
-    ax.legend(fontsize=11)
+    ax.set_title(f"The dashed line is the {name} direction")
 plt.show()
 
 # %% [markdown]
@@ -276,7 +276,8 @@ print(problem)
 #
 # ## Answers
 #
-# 1. `print(problem.key)` works through every step of your problem.
+# 1. `print(problem.key)` works through every step of your problem. For any other table, use
+#    `print(teaching.explain(X, y, method="pls", n_components=1))`.
 # 2. The means are 3 and 4, and $\bar y = 10$. Then $X_c^\top y_c = (12, 16)$, so $w = (0.6, 0.8)$ and
 #    $t = (-3, 1, -1, 3)$. With $t^\top t = 20$, we get $q = 20/20 = 1$ and $p = (4, 22)/20 = (0.2, 1.1)$. The fitted
 #    values are 7, 11, 9 and 13.

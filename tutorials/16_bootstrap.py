@@ -153,8 +153,12 @@ assert inside.mean() > 0.88 and low.min() < 0
 #
 # The same method works for loadings, with one extra step. The sign of a loading is arbitrary, and two components with
 # similar eigenvalues can change places. If we did nothing about this, a mere change of sign would look like a huge
-# uncertainty. So `bootstrap` first matches the components of each resample to ours, in order and in sign. Here is the
-# result for the iris flowers.
+# uncertainty. So `bootstrap` first matches the components of each resample to ours, in order and in sign.
+#
+# There is a second difficulty. PCA picks the directions that happen to vary most in our rows, so its first eigenvalues
+# come out too large, above all when there are many variables and few rows. The resamples share this fault. `bootstrap`
+# therefore also measures the variance of held-out rows along the components, and widens its intervals to allow for it.
+# Here is the result for the iris flowers.
 
 # %%
 iris = datasets.iris()

@@ -78,6 +78,9 @@ assert (by_largest != species)[species == "versicolor"].mean() > 0.2
 # *linear discriminant analysis*, and it is what `Classifier` adds to a regression. From the distances it also finds a
 # probability for each class.
 #
+# With many variables, a regression predicts its own training rows too well, so their scatter is too small and the
+# probabilities would be too sure. `Classifier` then measures the scatter on cross-validated predictions.
+#
 # ## Choosing and testing the model
 #
 # Cross-validation chooses the number of components, on the training flowers alone. The error is now the *error rate*,

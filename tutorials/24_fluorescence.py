@@ -138,7 +138,7 @@ print(f"expected by chance: about {2 * 0.05 * len(X):.0f} of {len(X)}")
 
 # %%
 # Figure: A few samples pass a limit. The furthest out is s07. | Intro, process monitoring
-plots.t2_q(check, names, ax=plots.panels("fluorescence_checks", size=(8.5, 4.6)))
+plots.t2_q(check, names=check.flagged, ax=plots.panels("fluorescence_checks", size=(8.5, 4.6)))
 plt.show()
 
 # %% tags=["check"]

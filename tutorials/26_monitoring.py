@@ -160,6 +160,9 @@ assert 0.02 < rates["cross-validated"] < 0.08 and min(rates["box"], rates["jacks
 # Only the cross-validated limit keeps its promise. That matters, because people soon learn to ignore an alarm that
 # rings too often.
 #
+# A monitor can also guard a regression, such as the PLS model of lesson 15: give `Monitor` that model in place of a
+# PCA. It then warns us when a new sample is unlike the training samples, so that its prediction should not be trusted.
+#
 # ## Exercises
 #
 # 1. A model has the eigenvalues 4 and 1. A row has the scores 2 and 3, and the residuals 0.1, −0.2 and 0.2. Find $T^2$
