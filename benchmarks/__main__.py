@@ -11,6 +11,7 @@ from .contests import GROUPS
 
 DOCS = Path(__file__).parent.parent / "docs"
 PARTS = ["speed", "solvers", "growth", "accuracy", "coverage", "large"]
+IN_THE_DOCS = ["speed", "accuracy", "coverage", "large"]
 
 
 def main() -> None:
@@ -30,7 +31,7 @@ def main() -> None:
         text = (
             speed.measure(list(GROUPS), chart) if part == "speed" else import_module(f".{part}", __package__).measure()
         )
-        if args.docs:
+        if args.docs and part in IN_THE_DOCS:
             page = DOCS / "performance.md"
             before, _, after = re.split(f"(?s)(?<=<!-- {part} -->)(.*?)(?=<!-- end -->)", page.read_text("utf-8"))
             page.write_text(f"{before}\n\n{text}\n\n{after}", "utf-8")

@@ -14,10 +14,7 @@ from scipy import signal, spatial, stats
 from sklearn import decomposition as sk
 from sklearn import manifold
 from sklearn.cross_decomposition import PLSRegression
-from sklearn.ensemble import BaggingRegressor
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import GridSearchCV, KFold
-from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from statsmodels.multivariate.pca import PCA as StatsmodelsPCA
 
@@ -26,6 +23,7 @@ from refpca import PCA, PCR, PLS, datasets
 
 from . import data
 from .contest import Contest, Peer
+from .folds import resampling, their_pcr
 
 
 def _fit(
@@ -50,7 +48,7 @@ def _fit(
         Peer("scikit-learn default", partial(theirs, "auto"), target, agrees_to=None if h or "steep" in name else 1e-6)
     ]
     peers += [Peer(f"scikit-learn {best}", partial(theirs, best), best_target)] * bool(best)
-    peers += [Peer("floor: bare XᵀX", floor, floor_target)] * (X.size > 1e5 and min(X.shape) < 1000)
+    peers += [Peer("floor: bare XᵀX", floor, floor_target)] * bool(floor_target)
     ours = PCA(h, scale=autoscale)
     return Contest(name, lambda: ours.fit(X).eigenvalues_, peers, data.eigenvalues(X, h, autoscale), each_entry=True)
 
@@ -62,7 +60,7 @@ def fits() -> Iterator[Contest]:
     X = data.matrix(200_000, 50)
     yield _fit("200,000 x 50, autoscaled", X, None, 3, autoscale=True)
     yield _fit("200,000 x 50, centred", X, None, 1, floor_target=1 / 1.4)
-    yield _fit("200,000 x 50, steep", data.matrix(200_000, 50, "steep"), None, None, "full")
+    yield _fit("200,000 x 50, steep", data.matrix(200_000, 50, "steep"), None, None, "full", 2)
     yield _fit("2,000 x 500, all, steep", data.matrix(2000, 500, "steep"), None, None)
     for spectrum in ("decaying", "flat"):
         yield _fit(f"20,000 x 784, 50 components, {spectrum}", data.matrix(20_000, 784, spectrum), 50, 1)
@@ -70,7 +68,9 @@ def fits() -> Iterator[Contest]:
         X = data.matrix(300, 20_000, spectrum)
         yield _fit(f"300 x 20,000, all, {spectrum}", X, None, 5)
         yield _fit(f"300 x 20,000, 10 components, {spectrum}", X, 10, 5, "arpack", 2)
-        yield _fit(f"5,000 x 3,000, 10 components, {spectrum}", data.matrix(5000, 3000, spectrum), 10, 4, "arpack", 2)
+        goal, against_arpack = (4, 2) if spectrum == "decaying" else (None, 1)  # on noise, the default is wrong
+        X = data.matrix(5000, 3000, spectrum)
+        yield _fit(f"5,000 x 3,000, 10 components, {spectrum}", X, 10, goal, "arpack", against_arpack)
 
 
 def applying() -> Iterator[Contest]:
@@ -100,48 +100,8 @@ def regressions() -> Iterator[Contest]:
     yield Contest("PLS(10), 5,000 x 500", lambda: PLS(10).fit(X, y).coef_, peers)
     peer = Peer("LinearRegression", lambda: LinearRegression().fit(X, y).coef_)
     yield Contest("least squares, 5,000 x 500", lambda: refpca.LeastSquares().fit(X, y).coef_, [peer])
-    peer = Peer("scikit-learn pipeline", lambda: _their_pcr(10).fit(X, y).predict(X[:9]))
+    peer = Peer("scikit-learn pipeline", lambda: their_pcr(10).fit(X, y).predict(X[:9]))
     yield Contest("PCR(10), 5,000 x 500", lambda: PCR(10).fit(X, y).predict(X[:9]), [peer])
-
-
-def _their_pcr(h: int, solver: str = "auto") -> Pipeline:
-    return make_pipeline(sk.PCA(h, svd_solver=solver, random_state=0), LinearRegression())
-
-
-def resampling() -> Iterator[Contest]:
-    X, y = data.regression(200, 700)
-    folds, sizes = list(KFold(10).split(X)), range(1, 16)
-
-    def search() -> np.ndarray:
-        grid = GridSearchCV(_their_pcr(1), {"pca__n_components": sizes}, cv=folds, scoring="neg_mean_squared_error")
-        return np.sqrt(-grid.fit(X, y).cv_results_["mean_test_score"])
-
-    def loop(solver: str) -> np.ndarray:
-        squares = np.zeros(len(sizes))
-        for train, test in folds:
-            pca = sk.PCA(15, svd_solver=solver, random_state=0)
-            T, mean = pca.fit_transform(X[train]), y[train].mean()
-            b = np.linalg.lstsq(T, y[train] - mean, rcond=None)[0]
-            squares += ((mean + (pca.transform(X[test]) * b).cumsum(axis=1) - y[test, None]) ** 2).sum(axis=0)
-        return np.sqrt(squares / len(X))
-
-    peers = [Peer("GridSearchCV", search, 50, 1e-3), Peer("a loop, one fit a fold", partial(loop, "auto"), 4, 1e-3)]
-    peers.append(Peer("that loop, arpack", partial(loop, "arpack")))
-    name = "10-fold cross-validation of PCR(1-15), 200 x 700"
-    yield Contest(name, lambda: refpca.cross_validate(PCR(15), X, y, folds=folds).rmse, peers, loop("full"))
-
-    def bagging(solver: str) -> np.ndarray:
-        return BaggingRegressor(_their_pcr(4, solver), 100, random_state=0).fit(X, y).predict(X[:20])
-
-    random = np.random.default_rng(0)  # our resamples; BaggingRegressor draws others, so it agrees only roughly
-    draws = [random.integers(200, size=200) for _ in range(100)]
-    truth = np.mean([_their_pcr(4, "full").fit(X[rows], y[rows]).predict(X[:20]) for rows in draws], axis=0)
-    peers = [
-        Peer("BaggingRegressor", partial(bagging, "auto"), 5, 0.1),
-        Peer("with arpack", partial(bagging, "arpack"), None, 0.1),
-    ]
-    ours = partial(refpca.bootstrap, PCR(4), X, y, n_resamples=100)
-    yield Contest("100 bootstrap models of PCR(4), 200 x 700", lambda: ours().predict(X[:20]), peers, truth)
 
 
 def spectra() -> Iterator[Contest]:
@@ -177,7 +137,7 @@ def reading() -> Iterator[Contest]:
         clean, other = Path(folder, "clean.csv"), Path(folder, "other.csv")
         gaps = np.where(np.random.default_rng(0).random(X.shape) < 0.01, np.nan, X)
         for name, values, path, options, slower in [
-            ("a clean CSV, 20,000 x 50", X[:20_000], clean, {}, 1.3),
+            ("a clean CSV, 40,000 x 30", X[:40_000, :30], clean, {}, 1.3),
             ("a clean CSV, 200,000 x 50", X, clean, {}, 1.3),
             ("semicolons and decimal commas", X, other, {"sep": ";", "decimal": ","}, 3),
             ("missing cells", gaps, other, {}, 3),

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from .contest import Measured, duration, megabytes, run, table
+from .contest import Measured, Peer, duration, megabytes, run, table
 from .contests import GROUPS
+
+WRONG = 0.01  # a relative error in an eigenvalue
 
 
 def measure(groups: list[str], chart: Path) -> str:
@@ -15,25 +17,27 @@ def measure(groups: list[str], chart: Path) -> str:
     def rows() -> Iterator[list[str]]:
         for contest in (contest for name in groups for contest in GROUPS[name]()):
             ours, *theirs = run(contest)
-            yield [f"**{contest.name}**", *_cells(ours), "", ""]
-            for peer, measured in zip(contest.peers, theirs):
-                ratio = measured.seconds / ours.seconds
-                goal = "" if peer.target is None else f"{peer.target:.2g}" + ", **missed**" * (ratio < peer.target)
-                yield [peer.name, *_cells(measured), f"{ratio:.{2 if ratio < 10 else 0}f}", goal]
-                if not peer.name.startswith("floor"):
-                    ratios.setdefault(contest.name, []).append((ratio, peer.target))
+            yield [contest.name, duration(ours.seconds), megabytes(ours.peak), _against(contest.peers, theirs, ours)]
+            ratios[contest.name] = [
+                (measured.seconds / ours.seconds, peer.target)
+                for peer, measured in zip(contest.peers, theirs)
+                if not peer.name.startswith("floor")
+            ]
 
-    text = table("**refpca**, then its peers | Time | Peak | Error | Ratio | Goal", rows())
+    text = table("Work | Time | Peak | The peer's time over ours (and the goal)", rows())
     _draw(ratios, chart)
     return text
 
 
-def _cells(measured: Measured) -> list[str]:
-    return [
-        duration(measured.seconds),
-        megabytes(measured.peak),
-        "" if measured.error is None else f"{measured.error:.0e}",
-    ]
+def _against(peers: list[Peer], theirs: list[Measured], ours: Measured) -> str:
+    parts = []
+    for peer, measured in zip(peers, theirs):
+        ratio = measured.seconds / ours.seconds
+        goal = "" if peer.target is None else f" ({peer.target:.2g}{', missed' * (ratio < peer.target)})"
+        is_wrong = peer.agrees_to is None and (measured.error or 0) > WRONG
+        remark = f", but {min(measured.error, 1):.0%} off" if is_wrong else ""
+        parts.append(f"{peer.name} **{ratio:.{2 if ratio < 10 else 0}f}**{goal}{remark}")
+    return "; ".join(parts)
 
 
 def _draw(ratios: dict[str, list[tuple[float, float | None]]], path: Path) -> None:

@@ -44,7 +44,7 @@ class Centred:
         if not self.about_zero:
             return 0.0
         offset, (M, N) = self.origin * self.weights, self.shape
-        cancelled = max(1, N / M) * error_variance(P, offset)
+        cancelled = error_variance(P, offset) if self.is_tall else N / M * np.max(offset**2)  # a bound saves a pass
         return SUMMING_ERROR * (cancelled + np.abs(offset @ P) * np.sqrt(cancelled))
 
     @cached_property
@@ -113,7 +113,14 @@ class Centred:
 
     def gram_loadings(self, U: Matrix, lam: Vector) -> Matrix:
         """`gram_loadings`: the eigenvectors of the covariance matrix from those of the Gram matrix."""
-        return self.transposed_times(U / np.sqrt((len(U) - 1) * lam))
+        U = U / np.sqrt((len(U) - 1) * lam)
+        if not self.about_zero:
+            return self.transposed_times(U)
+        # Centring U does for centring X. Taken as UᵀX, each loading lies together in memory, for the passes to come.
+        Pt = (U - U.mean(axis=0)).T @ self.X
+        if not self._is_unscaled:
+            Pt *= self.weights
+        return Pt.T
 
     def _centred(self, block: Matrix, columns: slice = slice(None)) -> Matrix:
         centred = np.subtract(block, self.origin[columns], dtype=float)

@@ -16,7 +16,7 @@ from . import lanczos
 from .centred import Centred
 from .nipals import by_nipals
 from .svd import by_svd
-from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision
+from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision, is_trusted
 
 Solve = Callable[[Matrix | Centred, Wanted, Precision], Eigenpairs]
 FEW_COLUMNS = 32  # up to here the covariance matrix costs next to nothing, however few the rows are
@@ -76,7 +76,7 @@ def solvers_for(shape: tuple[int, ...], name: str, wanted: Wanted) -> list[Solve
     check_side(side, MAX_DECOMPOSED, "The matrix that the solver decomposes", remedy)
     if name in ("svd", "nipals"):
         return [SOLVERS[each] for each in dict.fromkeys([name, "svd"])]
-    return [*solvers, direct, Solver(direct.name, partial(_again_centred_first, direct.solve)), SOLVERS["svd"]]
+    return [*(each._replace(solve=partial(_minding_offset, each.solve)) for each in [*solvers, direct]), SOLVERS["svd"]]
 
 
 def lanczos_may_win(shape: tuple[int, ...], wanted: Wanted) -> bool:
@@ -98,11 +98,13 @@ def _lanczos(M: int, N: int, wanted: Wanted, effort: float) -> Solver:
     return Solver("lanczos", partial(lanczos.by_lanczos, effort=effort), forms_covariance)
 
 
-def _again_centred_first(solve: Solve, Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
-    """A second try, if the first took its cross-products about zero and that may have cost too many digits."""
-    if isinstance(Xc, Centred) and Xc.about_zero:
-        return solve(Xc.centred_first, wanted, precision)
-    return Eigenpairs.none(Xc.shape[1])
+def _minding_offset(solve: Solve, Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
+    """Sums about zero get the first try. If only their offset spoils the answer, centre first and go again."""
+    found = solve(Xc, wanted, precision)
+    if not isinstance(Xc, Centred) or is_trusted(found, wanted, precision):
+        return found
+    is_otherwise_trusted = is_trusted(found._replace(offset_error=0.0), wanted, precision)
+    return solve(Xc.centred_first, wanted, precision) if is_otherwise_trusted else found
 
 
 def _too_large(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:

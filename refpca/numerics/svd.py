@@ -16,6 +16,7 @@ MOST_ROUNDS = 5  # of the SVD, and so 70 powers of ten in all
 # Cholesky's method works on squares. It loses no more than four digits while the columns, each scaled to length 1,
 # have a condition number under the first of these. Under the second, it is good enough to start from.
 WELL_CONDITIONED, FIT_TO_START = 1e2, 1e8
+VERY_TALL = 8  # rows for each column. From here on, Cholesky's method is the faster one.
 
 
 def by_svd(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
@@ -52,11 +53,11 @@ def _small_components(A: Matrix, P_large: Matrix, P_small: Matrix, M: int) -> tu
 
 def triangular_factor(Xc: Matrix | Centred) -> Matrix:
     """The (N, N) triangle R of Xc = QR. It has the same cross-products as tall data, and so the same components."""
-    data = stand_in(Xc).centred_first
-    R = _by_cholesky(data)
-    if R is None:  # Householder's method is several times slower, but takes any rank
-        R = np.empty((0, data.shape[1]))
-        for block in data.blocks(8 * data.shape[1]):
+    data, (M, N) = stand_in(Xc).centred_first, Xc.shape
+    R = _by_cholesky(data) if M >= VERY_TALL * N else None
+    if R is None:  # Householder's method takes any rank
+        R = np.empty((0, N))
+        for block in data.blocks(VERY_TALL * N):
             R = np.asarray(np.linalg.qr(np.vstack([R, block]), mode="r"))
     return R
 
