@@ -60,7 +60,7 @@ class Attempt:
             noise = arithmetic_error(expected, solution, self.step, self.eps)
         else:
             noise = arithmetic_error(expected.T, solution, self.step, self.eps).T
-        is_tied = self.step in SIGNED and len(tie_groups(solution.eigenvalues)) < len(solution.eigenvalues)
+        is_tied = self.step in SIGNED and len(tie_groups(solution)) < len(solution.eigenvalues)
         slack = self.rounding * (2 if is_tied else 1)  # a turned plane mixes the errors of two columns
         slack = np.minimum(slack, coarsest * np.abs(whole).max())
         if self.at is not None and not self.given.any():  # a lone 0 has no digits, and is read as 0.00
@@ -140,9 +140,11 @@ def last_digit_error(answer: Matrix) -> Matrix:
     return 0.5 * np.maximum(10.0**-decimals, power * 10.0**-further)
 
 
-def tie_groups(lam: Vector) -> list[Vector]:
-    """The positions of each run of equal eigenvalues."""
-    return np.split(np.arange(len(lam)), np.flatnonzero(np.abs(np.diff(lam)) > TIED * lam[1:]) + 1)
+def tie_groups(solution: Solution) -> list[Vector]:
+    """The positions of each run of equal eigenvalues. A tie that a mistake has made leaves no choice open."""
+    lam = solution.eigenvalues
+    differs = (np.abs(np.diff(lam)) > TIED * lam[1:]) | bool(solution.assumed)
+    return np.split(np.arange(len(lam)), np.flatnonzero(differs) + 1)
 
 
 def expected_like(answer: Matrix, solution: Solution, step: str) -> Matrix | None:
@@ -160,7 +162,7 @@ def expected_like(answer: Matrix, solution: Solution, step: str) -> Matrix | Non
     if step not in SIGNED:
         nearest[:, :rank] = expected[:, :k]
         return nearest
-    groups = [group for group in tie_groups(solution.eigenvalues) if group[0] < k]
+    groups = [group for group in tie_groups(solution) if group[0] < k]
     if groups[-1][-1] >= expected.shape[1]:  # a tie across the cut: any part of its plane may be kept
         wider = replace(solution, h=groups[-1][-1] + 1)
         expected = wider.answer(step)
@@ -189,4 +191,6 @@ def arithmetic_error(expected: Matrix, solution: Solution, step: str, eps: float
     size = spread if step in ("mean", "reconstruction") else np.abs(expected).max(axis=0)
     total = model.total_variance_  # sets the scale of the steps whose whole answer may be 0
     whole = {"residuals": total**0.5, "new_scores": total**0.5, "error": total}.get(step, size.max())
+    if step in ("y_mean", "intercept", "predictions"):
+        whole = np.ptp(solution.y)
     return ALWAYS_ENOUGH * size + relative_error * whole + ROUNDINGS * eps * np.abs(expected)

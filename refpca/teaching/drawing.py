@@ -39,7 +39,12 @@ def pca(seed: str) -> Numbers:
 
 def varied_pca(seed: str) -> Numbers:
     """The same for marks: PC1 has one of twelve directions, so that guessing it does not pay."""
-    return next(_pca_along(seed, [_one_of(LENGTH_5 + WITH_A_ROOT, seed)]))
+    direction = _one_of(LENGTH_5 + WITH_A_ROOT, seed)
+    for numbers in _pca_along(seed, [direction]):
+        new_scores = (numbers.X_new - numbers.X.mean(axis=0)) @ direction
+        if new_scores.all() and new_scores.sum():
+            break
+    return numbers
 
 
 def _pca_along(seed: str, directions: Sequence[Direction]) -> Iterator[Numbers]:

@@ -96,7 +96,7 @@ def _undiagnosed(attempt: Attempt, right: Solution, coarsest: float) -> str:
         return f"Not right, and I cannot tell why: the answer is {given}, where {wanted} is expected.{hint}"
     if attempt.matches(right, 1):
         return "I cannot tell: the answer has too few digits. Give at least two decimals, and two significant digits."
-    cut_tie = any(group[0] < right.h <= group[-1] for group in tie_groups(right.eigenvalues))
+    cut_tie = any(group[0] < right.h <= group[-1] for group in tie_groups(right))
     if cut_tie and attempt.step in _AFTER_THE_CUT:
         return f"I cannot tell: components {right.h} and {right.h + 1} tie, so many answers are right. Keep both."
     sentences = ["Not right, and I cannot tell why: no single mistake that I know gives it."]

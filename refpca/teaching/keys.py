@@ -23,7 +23,8 @@ def worked(question: Question, s: Solution) -> list[Block]:
 
 
 def answer_table(title: str, question: Question, values: Matrix) -> ShownMatrix:
-    return ShownMatrix(title, values.reshape(question.shape), named(*question.rows), named(*question.columns), 1.0)
+    columns = named(*(label or "value" for label in question.columns))
+    return ShownMatrix(title, values.reshape(question.shape), named(*question.rows), columns, 1.0)
 
 
 def _preprocessing(step: str, s: Solution) -> list[Block]:

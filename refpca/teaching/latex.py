@@ -18,7 +18,7 @@ _SPECIAL = {
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "`": r"\textasciigrave{}", '"': r"\textquotedbl{}"},
     **{"…": r"\dots{}", "−": "$-$", "‖": r"$\|$", "≤": r"$\le$", "≥": r"$\ge$", "ς": r"$\varsigma$"},
-    **{"√": r"$\surd$", "ȳ": r"\={y}", "ŷ": r"\^{y}"},
+    **{"≈": r"$\approx$", "√": r"$\surd$", "ȳ": r"\={y}", "ŷ": r"\^{y}"},
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")),
 }
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
@@ -52,7 +52,7 @@ def _letter(c: str) -> str:
 
 
 def sourced_formula(formula: str, source: str) -> str:
-    return rf"\nopagebreak\[ \begin{{gathered}} {formula} \\ \text{{\footnotesize {source}}} \end{{gathered}} \]"
+    return rf"\nopagebreak\[ \begin{{gathered}} {formula} \\ \text{{\footnotesize Source: {source}}} \end{{gathered}} \]"
 
 
 def indented(lines: list[str]) -> str:

@@ -58,8 +58,10 @@ def mark(problem: Exercise, answers: Mapping[str, Sequence[str | float]]) -> lis
     is_lost = False  # after an answer that is no slip, until the work is plainly on this problem again
     for question in problem.questions:
         cells = [str(cell) for cell in answers.get(question.letter, [])]
-        if not "".join(cells).strip():
-            marks.append(Mark(question.letter, "blank", "No answer."))
+        if not cells or not all(map(str.strip, cells)):
+            is_begun = any(map(str.strip, cells))
+            message = "Some entries are empty. Fill in every one, and write 0 for zero." if is_begun else "No answer."
+            marks.append(Mark(question.letter, "blank", message))
             continue
         try:
             attempt = Attempt(_read(cells, question), question.attribute)
@@ -85,7 +87,7 @@ def is_answer_to(problem: Exercise, result: Mark) -> bool:
 
 
 def _coarsest(right: Solution, step: str) -> float:
-    return max(COARSEST, TWO_DECIMALS / np.abs(right.answer(step)).max())
+    return max(COARSEST, TWO_DECIMALS / max(np.abs(right.answer(step)).max(), TWO_DECIMALS))
 
 
 def _read(cells: list[str], question: Question) -> Matrix:

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from refpca.teaching import KINDS, Exercise, mark
+from refpca.teaching import KINDS, Exercise, check, mark
+from refpca.teaching.drawing import Numbers
 from tests.teaching.pencil import work
 
 
@@ -129,3 +130,21 @@ def test_a_sign_is_free_for_a_component_but_not_for_a_coefficient():
     right = work(problem)
     assert lost(problem, right | {letter: np.negative(right[letter]) for letter in "ef"}) == ""
     assert lost(problem, work(problem, replacing("score coefficients", np.negative))) == "g"
+
+
+def test_a_right_answer_of_zero_earns_its_mark():
+    X, X_new, y, _ = homework("pcr", 0).numbers
+    problem = Exercise("", "pcr", Numbers(X, X_new, y - work(homework("pcr", 0))["h"]))
+    assert lost(problem, work(problem) | {"h": [0]}) == "" and check(problem, "intercept", 0)
+    assert lost(problem, work(problem) | {"h": [1]}) == "h"
+
+
+def test_no_mix_of_wrong_work_stops_the_marking(kind):
+    random = np.random.default_rng(0)
+    changes = [np.negative, np.abs, np.round, np.flip, np.zeros_like, slip_in_last_entry, lambda v: v * 1e90]
+    changes += [lambda v: np.full_like(v, v.flat[0]), *[lambda v: v] * 6]
+    problem = homework(kind, 0)
+    for _ in range(30):
+        with np.errstate(all="ignore"):
+            answers = work(problem, lambda step, value: np.asarray(random.choice(changes)(value)))
+        assert [result.letter for result in mark(problem, answers)] == list(answers)
