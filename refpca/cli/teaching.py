@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from .. import teaching
 from . import inputs
+from .messages import about
 from .terminal import say
 
 
@@ -15,7 +16,9 @@ def explain(args: Namespace) -> None:
     if y is not None and y.dtype.kind == "U":
         raise ValueError("A regression is explained for numbers, and this --response holds classes. Choose another.")
     method = {"method": args.method} if args.method else {}
-    _show(teaching.explain(table, y, layout=args.layout, **method, **inputs.settings(args)), args.format)
+    with about(table, args):
+        worked = teaching.explain(table, y, layout=args.layout, **method, **inputs.settings(args))
+    _show(worked, args.format)
 
 
 def exercise(args: Namespace) -> None:

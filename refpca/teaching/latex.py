@@ -52,7 +52,9 @@ def _letter(c: str) -> str:
 
 
 def sourced_formula(formula: str, source: str) -> str:
-    return rf"\nopagebreak\[ \begin{{gathered}} {formula} \\ \text{{\footnotesize Source: {source}}} \end{{gathered}} \]"
+    """The source stands in a box of its own, so that a long one wraps and stays on its formula's page."""
+    below = rf"\parbox{{0.95\linewidth}}{{\centering\footnotesize Source: {source}}}"
+    return rf"\nopagebreak\[ \begin{{gathered}} {formula} \\ {below} \end{{gathered}} \]"
 
 
 def indented(lines: list[str]) -> str:

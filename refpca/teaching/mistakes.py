@@ -11,7 +11,7 @@ from .. import equations as eq
 from .._limits import check_side
 from ..equations import beyond
 from ..equations.notation import Matrix
-from .solutions import MAX_COVARIANCE, MAX_REDONE, Solution, steps_up_to
+from .solutions import MAX_COVARIANCE, PlsSolution, Solution, steps_up_to
 
 MISTAKES = {
     "mean minus X": "Subtract the mean from each value, not each value from the mean.",
@@ -36,6 +36,7 @@ MISTAKES = {
     "the mean of y as intercept": "The intercept is the prediction at x = 0. Subtract mean · coefficients from ȳ.",
     "the loading for the weight": "In PLS the coefficients are made from the weight w. The loading p only deflates.",
 }
+MAX_REDONE = 500  # variables of a covariance matrix that is decomposed again for the sake of a mistake
 MOST_SIGN_CHOICES = 6  # up to this many variables, every choice of the eigenvectors' signs is tried
 
 
@@ -86,9 +87,7 @@ def mistaken(right: Solution, step: str) -> Iterator[tuple[str, Solution]]:
     """Each mistake that can be made at or before `step`, with a solution that makes it."""
     earlier = steps_up_to(right, step)
     for name, spoiled, value in _SPOILED:
-        # A mistake on the eigenvalues is named there and in the shares. Few students carry it further.
-        applies = step in ("eigenvalues", "shares") if spoiled == "eigenvalues" else spoiled in earlier
-        if applies and (name != "the loading for the weight" or "loading" in earlier):
+        if spoiled in earlier and _is_tried(right, name, spoiled, step):
             with suppress(ValueError):  # the data is too large for this mistake, or has no y or new rows
                 yield name, right.assuming(**{spoiled: value(right)})
     N, rank = right.model.loadings_.shape
@@ -97,6 +96,16 @@ def mistaken(right: Solution, step: str) -> Iterator[tuple[str, Solution]]:
             yield "eigenvectors as rows", right.assuming(eigenvectors=(right.eigenvectors * signs).T)
     if "feature_vector" in earlier and right.h < rank:
         yield "all components kept", replace(right, h=rank)
+
+
+def _is_tried(right: Solution, name: str, spoiled: str, step: str) -> bool:
+    """Whether a mistake in the step `spoiled` is worth following as far as `step`."""
+    if spoiled == "eigenvalues":
+        return step in ("eigenvalues", "shares")
+    if spoiled == "covariance":
+        is_of_variables = name != "rows for columns"  # `turned_data` follows that mistake further
+        return step == "covariance" or (is_of_variables and right.X.shape[1] <= MAX_REDONE)
+    return name != "the loading for the weight" or isinstance(right, PlsSolution)
 
 
 def turned_data(right: Solution) -> Solution:

@@ -17,7 +17,6 @@ from ..models.pca import PCA
 from .drawing import Numbers
 
 MAX_COVARIANCE = 4000  # variables
-MAX_REDONE = 500  # variables of an assumed covariance matrix that is decomposed again
 _POWER_OF_S = {"sd": 1, "pareto": 0.5}  # the scale types whose divisor is made from the standard deviation
 _BEFORE_SCALING = {"mean", "centred", "standard_deviations"}
 
@@ -98,7 +97,6 @@ class Solution:
     @cached_property
     def eigenpairs(self) -> tuple[Vector, Matrix]:
         if "covariance" in self.assumed:
-            check_side(len(self.covariance), MAX_REDONE, "The assumed covariance matrix", "")
             return eq.eigenpairs(self.covariance)
         is_changed = self.assumed.keys() & {*_BEFORE_SCALING, "origin", "scaled"}
         model = PCA(center=False).fitted_copy(self.scaled) if is_changed else self.model

@@ -78,6 +78,12 @@ def test_the_examples_in_the_help(run):
     assert run("exercise ann --kind pls --key") == f"{exercise('ann', 'pls').key}\n"
 
 
+def test_explain_works_pls(run):
+    write("data.csv", [["a", "b", "y"], [1, 2, 3], [2, 5, 4], [4, 4, 9], [6, 9, 11]])
+    assert "EᵀF = (25.25, 26)" in run("explain data.csv --method pls --response y")
+    assert "To explain PLS" in run("explain data.csv --method pls", 1)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_keys_score_everything_blanks_nothing_and_a_slip_loses_one(run, kind):
     run(f"homework roster.csv --kind {kind} --out week1 --format markdown")
