@@ -42,7 +42,7 @@ def control_chart(check: Check, statistic: str = "q", *, names: NameChoice = Non
 def t2_q(check: Check, names: NameChoice = None, *, ax: Axes | None = None) -> Axes:
     """Q against T², with both limits. The five rows furthest past a limit are named.
 
-    :param names: a name for each row, if the rows that were checked had none. Or, as for `scores`, the rows to name.
+    :param names: a name for each row. Or, as for `scores`, the rows to name.
     """
     require(check, Check, "the result of Monitor.check")
     excess = np.maximum(check.t2 / check.t2_limit, check.q / check.q_limit)
@@ -80,7 +80,7 @@ def contributions(
 
 def _naming(rows: RowNames, names: NameChoice, excess: Vector) -> Naming:
     alarms = min(NAMED_ALARMS, int(np.count_nonzero(excess > 1)))
-    return Naming(rows, alarms if names is None else names, most_if_renamed=alarms)
+    return Naming(rows, alarms if names is None else names, most_if_all=alarms)
 
 
 def _points(ax: Axes, positions: Matrix, excess: Vector, naming: Naming, limit: float, limit_name: str) -> None:

@@ -79,9 +79,12 @@ class RowNames:
 
 
 class Naming:
-    """The `names` option of a plot. It asks for the `most` extreme of the `candidates`, and may rename the `rows`."""
+    """The `names` option of a plot. It asks for the `most` extreme of the `candidates`, and may rename the `rows`.
 
-    def __init__(self, rows: RowNames, names: NameChoice, *, most_if_renamed: int | None = None) -> None:
+    With `most_if_all`, a list of every row's name only says what they are called, and that many are written.
+    """
+
+    def __init__(self, rows: RowNames, names: NameChoice, *, most_if_all: int | None = None) -> None:
         self.rows, self.most = rows, rows.count
         self.candidates: Vector | None = None  # all rows
         if names is None or isinstance(names, bool | np.bool_):
@@ -91,12 +94,13 @@ class Naming:
         elif _renames(rows, names):
             self.rows = RowNames(rows.count, column(names, rows.count, "names"))
             self.candidates = np.flatnonzero([name != "" for name in self.rows.all()])
-            self.most = rows.count if most_if_renamed is None else most_if_renamed
         else:
             try:
                 self.candidates = np.unique(rows.find(names, "names"))
             except ValueError as error:
                 raise ValueError(f"{error} To give each row a new name, list all {rows.count:,}.") from None
+        if most_if_all is not None and np.iterable(names) and _has_one_for_each(rows, names):
+            self.most = most_if_all
 
     def choose(self, ax: Axes, extremeness: Vector) -> Vector:
         """The rows to name. If they are too many to read, the plot says so."""
@@ -111,11 +115,17 @@ class Naming:
         return [self.rows[m] for m in which]
 
 
+def _has_one_for_each(rows: RowNames, names: object) -> bool:
+    """Whether `names` is as long as the table, and is not a mask."""
+    array = as_array(names, "`names`")
+    return array.shape[:1] == (rows.count,) and not isinstance(array.flat[0], bool | np.bool_)
+
+
 def _renames(rows: RowNames, names: Data) -> bool:
     """Whether a list gives each row a name. If it holds only names that the rows have, it chooses rows instead."""
-    array = as_array(names, "`names`")
-    if array.shape[:1] != (rows.count,) or isinstance(array.flat[0], bool | np.bool_):
+    if not _has_one_for_each(rows, names):
         return False
+    array = as_array(names, "`names`")
     if rows.own is None or is_whole(array.flat[0]):
         return True
     return not set(map(str, array.flat)) <= set(rows.all())

@@ -37,14 +37,14 @@ def compression(pca: PCA, X: Data) -> Compression:
     rows = pca.new_rows(X)
     refuse_bad_cells(rows, pca.header_.names, remedy="Fill it first: FillMissing().fit_transform(X).")
     chain, T = pca.preprocessor_.chain, pca.scores(rows)
-    shapes = chain.invert(pca.loadings_.T * pca.scale_) - chain.invert(np.zeros((1, len(pca.scale_))))
     original = chain.invert(chain.apply(rows)) if chain.last_without("invertible") else rows
-    mean, squares = chain.invert(pca.mean_[None]), np.zeros(len(shapes))
+    squares = np.zeros(pca.n_components_)
     for block in slices(*original.shape):
-        E = eq.center(np.asarray(original[block], dtype=float), mean)
-        for a, shape in enumerate(shapes):
-            E = eq.deflate(E, T[block, a], shape)
+        Z_hat = pca.mean_  # the reconstruction so far, in the units that the steps return
+        for a, shape in enumerate(pca.loadings_.T * pca.scale_):
+            Z_hat = eq.reconstruct(T[block, a, None], shape[:, None], Z_hat)
+            E = original[block] - chain.invert(Z_hat)
             squares[a] += np.vdot(E, E)
-    h, (M, N) = np.arange(1, len(shapes) + 1), original.shape
+    h, (M, N) = np.arange(1, len(squares) + 1), original.shape
     stored = beyond.stored_numbers(M, N, h)
     return Compression(h, stored, M * N, np.sqrt(squares / (M * N)), pca.reconstruction_units_)

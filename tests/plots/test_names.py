@@ -205,3 +205,9 @@ def test_the_geometry_agrees_with_matplotlib_and_with_counting():
     counted = placement.Obstacles(dots, np.array([10.0, 10.0])).count(boxes)
     exact = [[Bbox(box.reshape(2, 2)).padded(pad).count_contains(dots) for box in boxes] for pad in (0, placement.CELL)]
     assert (exact[0] <= counted).all() and (counted <= exact[1]).all()
+
+
+def test_a_list_of_all_the_names_still_names_only_the_worst_alarms(new):
+    spectra = datasets.fluorescence().without_missing()
+    check = Monitor(PCA(2), confidence=0.5).fit(spectra).check(spectra)
+    assert len(written(plots.t2_q(check, spectra.row_names, ax=new()))) == 5

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from refpca import PCA, PCR, PLS, Classifier, KernelPLS, count_components, datasets, select_features
-from refpca.preprocessing import SNV, DropOutlierColumns, FillMissing, SavitzkyGolay, Scale
+from refpca.preprocessing import SNV, DropOutlierColumns, FillMissing, Log, SavitzkyGolay, Scale
 from refpca.validation import compression, rank_features, sensitivity, vip
 from refpca.validation.selection import eliminate
 from tests.common import correlated, regression_data
@@ -134,3 +134,10 @@ def test_compression_equals_reconstructing(steps):
         found.rmse, [np.sqrt(np.mean((pca.reconstruct(X, range(1, h)) - original) ** 2)) for h in (2, 3, 4)]
     )
     assert (found.stored.tolist(), found.original) == ([46, 84, 122], 240)
+
+
+def test_compression_after_a_logarithm():
+    X = np.exp(correlated(20, 4))
+    pca = PCA(3, steps=[Log()]).fit(X)
+    want = [np.sqrt(np.mean((X - pca.reconstruct(X, keep=range(1, h + 1))) ** 2)) for h in (1, 2, 3)]
+    assert_allclose(compression(pca, X).rmse, want)
