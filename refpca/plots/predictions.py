@@ -75,7 +75,7 @@ class _Predictions:
             refuse_reordered_rows(measured, values, option)
         self.y: Vector = column(measured, None, "measured", numbers=True)
         self.y_hat: Vector = column(predicted, len(self.y), "predicted", numbers=True)
-        self.naming = Naming(RowNames.of(measured, len(self.y)), names, most_if_renamed=NAMED_ERRORS)
+        self.naming = Naming(RowNames.of(measured, len(self.y)), names, most_if_all=NAMED_ERRORS)
         self.is_test = self.naming.rows.mask(test)
 
     def draw(self, ax: Axes, positions: Matrix) -> None:
