@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._blocks import row_blocks
-from ._names import default_names, find_columns, listing
+from ._names import default_names, find_columns
 from .equations.notation import Matrix, Vector
 
 Data: TypeAlias = ArrayLike  # what a user passes: an array, nested lists, a data frame or a Table
@@ -28,7 +28,7 @@ class Header(NamedTuple):
     names: list[str] | None = None
     indicators: dict[str, list[str]] | None = None  # the levels of each text column that became 0/1 variables
     row_names_column: str | None = None
-    precision: Vector | float = ROUNDING  # the rounding error of each column's type, as a share of the value
+    epsilon: Vector | float = ROUNDING  # the rounding error of each column's type, as a share of the value
     inherited_rounding: Vector | float = 0.0  # the rounding error that each column carries from before the steps
 
     @property
@@ -76,10 +76,10 @@ def training_table(X: Data) -> tuple[Matrix, Header]:
     """X as a matrix, and what it says about its columns."""
     if isinstance(X, NamedTable):
         matrix = as_matrix(X.values, names=X.columns)
-        header = Header(matrix.shape[1], X.columns, X.indicators or None, X.row_names_column, type_precision(matrix))
+        header = Header(matrix.shape[1], X.columns, X.indicators or None, X.row_names_column, type_epsilon(matrix))
     elif type(X) is np.ndarray:
         matrix = as_matrix(X)
-        header = Header(matrix.shape[1], precision=type_precision(matrix))
+        header = Header(matrix.shape[1], epsilon=type_epsilon(matrix))
     else:
         matrix, header = _from_frame_or_lists(X)
     if np.isnan(matrix[0]).any():  # no way of handling missing cells can help a column that has nothing else
@@ -92,11 +92,11 @@ def _from_frame_or_lists(X: Data) -> tuple[Matrix, Header]:
     refuse_times(types, names, "X")
     matrix = as_matrix(X, names=names)
     # A data frame becomes one array of its widest type, but its shorter floats are no more exact for that.
-    precision = np.array([_SHORT_FLOATS.get(name, ROUNDING) for name in types]) if types else type_precision(matrix)
-    return matrix, Header(matrix.shape[1], names, precision=precision)
+    epsilon = np.array([_SHORT_FLOATS.get(name, ROUNDING) for name in types]) if types else type_epsilon(matrix)
+    return matrix, Header(matrix.shape[1], names, epsilon=epsilon)
 
 
-def type_precision(X: Matrix) -> float:
+def type_epsilon(X: Matrix) -> float:
     """The rounding error of X's type, as a share of the value."""
     return ROUNDING if X.dtype == float else _SHORT_FLOATS.get(X.dtype.name, ROUNDING)
 
@@ -323,7 +323,7 @@ def check_between(value: object, name: str, low: float = 0, high: float = 1) -> 
 
 def check_choice(value: object, name: str, choices: Collection[object]) -> None:
     if not isinstance(value, str | bool | np.bool_) or value not in choices:
-        raise ValueError(f"`{name}` is {value!r}. Choose from {listing(choices)}.")
+        raise ValueError(f"`{name}` is {value!r}. Choose from {', '.join(map(repr, choices))}.")
 
 
 def check_wanted(n_components: object) -> Wanted:

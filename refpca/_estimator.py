@@ -16,7 +16,7 @@ from ._checks import (
     refuse_reordered_rows,
     refuse_response_in_table,
     training_table,
-    type_precision,
+    type_epsilon,
 )
 from ._display import Summary
 from ._matching import matched_rows
@@ -42,13 +42,14 @@ class Estimator:
 
     def fit(self: E, X: Data, y: Data | None = None) -> E:
         """Learn from X, one sample a row. If this fails, an earlier fit stays whole."""
-        fitted = self.fitted_copy(*self.checked(X, y))
-        vars(self).update(vars(fitted))
+        matrix, target, header = self.checked(X, y)
+        fitted = self.fitted_copy(matrix, target, header)  # this runs the model's own `_fit`
+        vars(self).update(vars(fitted))  # take over what the copy has learned
         self.report()
         return self
 
     def checked(self, X: Data, y: Data | None = None) -> tuple[Matrix, Any, Header]:
-        """Training input through the gate: the arguments of `fitted_copy`."""
+        """X and y as arrays, and the header of X, or a message that says what is wrong with them."""
         matrix, header = training_table(X)
         if y is None and self.kind is None:
             return matrix, None, header
@@ -60,11 +61,11 @@ class Estimator:
         return matrix, target, header
 
     def fitted_copy(self: E, X: Matrix, y: Matrix | None = None, header: Header | None = None) -> E:
-        """A fitted copy, from input that has passed the gate. It logs nothing, so folds use it too."""
+        """A fitted copy, from input that `checked` has passed. It logs nothing, so folds use it too."""
         if len(X) < self._fewest_rows:
             raise RankError("X has only one row (1 sample), so nothing varies. Give at least 2 rows.")
         copy = type(self)(**{name: getattr(self, name) for name in self.__dataclass_fields__})
-        copy.header_ = header or Header(X.shape[1], precision=type_precision(X))
+        copy.header_ = header or Header(X.shape[1], epsilon=type_epsilon(X))
         copy._fit(X, y)
         return copy
 

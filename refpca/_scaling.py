@@ -20,7 +20,7 @@ CENTRING_TYPES = ("sd", "tsne", "pareto")
 LARGE_OFFSET = 1e4  # standard deviations. Past this, the last digit of the mean starts to show in Xc.
 FOLDABLE_OFFSET = 1e3  # the same, for subtracting the mean after a product instead of before it
 TINY = 1e-290  # nearer to 0, floats start to lose digits
-_OF_FLOAT64 = Header(width=0)
+_OF_FLOAT64 = Header(width=0)  # its defaults describe plain float64 columns that no step has touched
 
 
 @dataclass(eq=False)
@@ -36,7 +36,7 @@ class Scaling:
         """Xc for any rows, old or new."""
         return eq.center(X, self.origin) if (self.divisor == 1).all() else eq.rescale(X, self.origin, self.divisor)
 
-    def stand_in(self, X: Matrix) -> Centred:
+    def for_large_table(self, X: Matrix) -> Centred:
         """The same for a large table, without the memory for it."""
         return Centred(X, self.origin, 1 / self.divisor, self.near_zero)
 
@@ -50,39 +50,46 @@ class Scaling:
 def standardise(
     X: Matrix, header: Header, scale: object, center: bool, allow_missing: bool = False, with_covariance: bool = False
 ) -> tuple[Scaling, Matrix | Centred, Precision]:
-    """Calibrate the scaling on the training rows, and apply it to them. Also say how finely the result is known."""
+    """Centre the training rows and, if `scale` says so, scale them.
+
+    It returns the scaling, to apply to new rows; Xc; and how finely Xc is known, for the test of trust.
+    """
     kind = scale_type(scale)
-    moments = column_moments(X, header.names, allow_missing, with_covariance)
-    if center is not True and _is_uncentred(center, kind):
-        scaling = _uncentred_scaling(kind, X, moments, header)
-    else:
+    moments = column_moments(X, header.names, allow_missing, with_covariance)  # each column's mean and sd
+    if _centres(center, kind):
         used = varying(moments, header)
-        divisor = calibrate_scale(kind, X, moments, used)[1]
-        scaling = Scaling(moments.mean, divisor, used, moments.sd * used / divisor)
+        _, divisor = calibrate_scale(kind, X, moments, used)
+        scaling = Scaling(origin=moments.mean, divisor=divisor, used=used, spread=moments.sd * used / divisor)
+    else:
+        scaling = _uncentred_scaling(kind, X, moments, header)
+
+    # The next two statements are about rounding and size. Skip them on a first reading.
     precision = precision_of(len(X), header, moments, scaling.spread, scaling.used / scaling.divisor, center)
-    if X.size <= BLOCK_CELLS and moments.remainder is None:
-        return scaling, scaling.apply(X) * scaling.used, precision
-    Xc = Centred(X, scaling.origin, scaling.used / scaling.divisor, scaling.near_zero, moments if center else None)
-    return scaling, Xc.whole() if X.size <= BLOCK_CELLS or moments.missing else Xc, precision
+    if X.size > BLOCK_CELLS or moments.remainder is not None:
+        return scaling, _large_or_awkward(X, scaling, moments if center else None, moments.missing > 0), precision
+
+    Xc = scaling.apply(X) * scaling.used  # a filtered column becomes 0
+    return scaling, Xc, precision
 
 
 def column_moments(
     X: Matrix, names: Names = None, allow_missing: bool = False, with_covariance: bool = False
 ) -> Moments:
-    """The mean and standard deviation of each column: equations 1, 2 and 4, unless X is large or awkward."""
+    """The mean and standard deviation of each column, which are called its moments."""
     if X.size > BLOCK_CELLS:
         return careful_moments(X, names, with_covariance, allow_missing)
     X = np.asfortranarray(X, dtype=float)  # NumPy adds up a column most exactly when it lies together in memory
     with np.errstate(all="ignore"):  # a bad cell or an overflow is caught below
         mean = eq.column_means(X)
         sd = eq.standard_deviations(eq.center(X, mean))
-        is_ordinary = (sd > SMALLEST + np.abs(mean) / LARGE_OFFSET) & (sd < LARGEST)
+    # These will do unless a square left the range of floats, or the mean dwarfs the spread.
+    is_ordinary = (sd > SMALLEST) & (sd < LARGEST) & (sd > np.abs(mean) / LARGE_OFFSET)
     return Moments(mean, sd) if is_ordinary.all() else careful_moments(X, names, False, allow_missing)
 
 
 def varying(moments: Moments, header: Header = _OF_FLOAT64) -> Vector:
     """The low-variance filter: which columns vary by more than the rounding of their own values."""
-    return moments.sd > header.precision * np.abs(moments.mean) + (header.inherited_rounding + TINY)
+    return moments.sd > header.epsilon * np.abs(moments.mean) + (header.inherited_rounding + TINY)
 
 
 def used_columns(moments: Moments, header: Header) -> Vector:
@@ -130,11 +137,20 @@ def calibrate_scale(kind: str, X: Matrix, moments: Moments, used: Vector) -> tup
     return moments.mean, np.full(N, eq.tsne_divisor(centred_ends[:, used]))
 
 
-def _is_uncentred(center: object, kind: str) -> bool:
+def _centres(center: object, kind: str) -> bool:
+    """The setting `center`, checked."""
+    if center is True:
+        return True
     check_choice(center, "center", (True, False))
     if not center and kind in CENTRING_TYPES:
         raise ValueError(f'`scale="{kind}"` centres by definition. Drop `center=False`, or choose another scale.')
-    return not center
+    return bool(center)
+
+
+def _large_or_awkward(X: Matrix, scaling: Scaling, moments: Moments | None, has_gaps: bool) -> Matrix | Centred:
+    """Xc through the stand-in. A small table, or one with missing cells, still ends as an array."""
+    Xc = Centred(X, scaling.origin, scaling.used / scaling.divisor, scaling.near_zero, moments)
+    return Xc.whole() if X.size <= BLOCK_CELLS or has_gaps else Xc
 
 
 def _uncentred_scaling(kind: str, X: Matrix, moments: Moments, header: Header) -> Scaling:

@@ -13,6 +13,9 @@
 
 The divisor is M - 1 everywhere, and components are numbered from 1.
 
+"The documents" are the four that refpca implements: Eigenvector Research's introduction to preprocessing ("the Intro"),
+sneer's page on preprocessing, Day's slides on PCA ("the Slides"), and a lecture on PCR ("the Lecture").
+
 Data may be whole numbers of any type. NumPy's integers overflow without warning (in an 8-bit image, 3 - 5 is 254), so
 a formula that would subtract or multiply them first turns them into floats. What a fit finds is always floats.
 """

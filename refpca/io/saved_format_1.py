@@ -18,7 +18,7 @@ _UNCHANGED = {
     "PCR": f"{_ON_SCORES} pca",
     "PLS": f"{_ON_SCORES} preprocessor loadings weights score_weights vip",
     "KernelPLS": f"{_ON_SCORES} preprocessor score_weights kernel degree width training_rows kernel_mean",
-    "LeastSquares": "condition_number",
+    "LeastSquares": "condition_number extra_scale",
     "Network": "layers",
     "MeanResponse": "y_mean single_response",
     "Classifier": "classes model discriminants",
@@ -79,6 +79,7 @@ class _Migration:
         if kind in ("PCA", "PrincipalCoordinates"):
             fields["shares"] = state["explained_variance_ratio_"]
         if kind == "PCA":
+            fields["whiten"] = state["whiten"]
             fields["preprocessor"]["fields"]["skips_missing"] = state["solver"] == "nipals"
         if kind == "Monitor":
             fields |= {"model": self.of(state["pca_"]), "complete_q": None}
@@ -110,16 +111,10 @@ class _Migration:
         pca = state["pca_"]["state"]
         pcr = {name: value for name, value in state.items() if name.endswith("_")}
         pcr |= {name: pca[name] for name in ("n_components", "scale", "center", "steps", "solver")}
-        P = self._array(pca["loadings_"])
         if kind == "Network":
-            _, A, Yc = map(self._array, state["layers_"])
+            P, A, Yc = map(self._array, state["layers_"])
             pcr["score_coefficients_"], pcr["scaled_coef_"] = self._new(A @ Yc), self._new(P @ A @ Yc)
             pcr["score_products_"] = self._new(np.diag(self._array(pca["eigenvalues_"]) * (len(Yc) - 1)))
-        else:  # least squares may have divided by more than was asked for; that moves from the scale to the loadings
-            extra, preprocessor = self._array(state["extra_scale_"]), pca["preprocessor_"]["state"]
-            preprocessor["divisor"] = self._new(self._array(preprocessor["divisor"]) / extra)
-            pca["loadings_"] = self._new(P / extra[:, None])
-            pcr["scaled_coef_"] = self._new(self._array(state["scaled_coef_"]) / extra[:, None])
         return self._object("PCR", pcr, is_setting=False)
 
     def _scaling(self, origin: Tree, divisor: Tree, used: Tree) -> Tree:

@@ -43,14 +43,14 @@ _FILTER = _TRANSFORMER | _learned("kept", "mean")
 
 # What a user may save. Each is a model or a step, whose settings are saved beside these fields, or a result.
 MODELS: dict[type, Fields] = {
-    PCA: _TRANSFORMER | _SCORES | _learned("eigenvalues", "solver", "n_missing"),
+    PCA: _TRANSFORMER | _SCORES | _learned("eigenvalues", "solver", "n_missing", "whiten"),
     PrincipalCoordinates: _TRANSFORMER
     | _learned("coordinates", "eigenvalues", "mean_square", "non_euclidean")
     | {"shares": "explained_variance_ratio_"},
     PCR: _ON_SCORES | _learned("pca", "scaled_coefficients"),
     PLS: _ON_OWN_SCORES | _learned("weights", "scaled_coefficients", "vip"),
     KernelPLS: _ON_OWN_SCORES | _learned("kernel", "degree", "width", "training_rows", "kernel_mean"),
-    LeastSquares: _REGRESSION | _learned("pcr", "condition_number"),
+    LeastSquares: _REGRESSION | _learned("pcr", "condition_number", "extra_scale"),
     Network: _REGRESSION | _learned("pcr", "layers"),
     Classifier: _TRANSFORMER | _learned("classes", "model", "discriminants"),
     ShapeClassifier: _ESTIMATOR | _learned("classes", "preprocessor", "models"),

@@ -21,6 +21,7 @@ from .._estimator import Estimator, log
 from .._names import listing
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from ..preprocessing.step import Step
 from .discriminants import fit_discriminants
 from .pca import PCA
 from .pls import PLS
@@ -214,6 +215,11 @@ class ShapeClassifier(ClassModel):
     def n_components_(self) -> int:
         """The most components that a class uses."""
         return max(self._sizes)
+
+    @property
+    def steps_(self) -> list[Step]:
+        """The fitted copies of the model's steps."""
+        return self.preprocessor_.chain.steps
 
     @property
     def mean_(self) -> Vector:

@@ -48,7 +48,7 @@ class KernelPLS(Regression):
         h, M = None if self.n_components is None else check_whole(self.n_components, "n_components"), len(X)
         check_side(M, MAX_KERNEL, "The kernel matrix", "Use PLS, or fit on a sample of the rows.")
         self.preprocessor_, Xc, precision = preprocess(X, self.header_, self.steps, self.scale)
-        Yc = self._centred_responses(y)
+        Yc = self._center_responses(y)
         self.width_ = self._checked_width(typical_distance=float(np.sqrt(2 * precision.total_variance)))
         self.training_rows_ = stand_in(Xc).whole()
         self.training_rows_ /= self.width_  # in widths, so that no square overflows
@@ -57,8 +57,8 @@ class KernelPLS(Regression):
         U, T, KT = unit_scores(K, Yc, h, M - 1, beyond.kernel_pls_weight, lambda u: noise)
         self.score_weights_ = beyond.undeflated_weights(U, KT)  # (M, h), since they multiply a row's kernel values
         self.loadings_ = self.training_rows_.T @ T * self.width_  # each variable regressed on each score
-        self._keep_fit(T, Yc, eq.score_coefficients(T, Yc))
-        self._keep_variances(T, precision.total_variance)
+        self._record_regression(T, Yc, eq.score_coefficients(T, Yc))
+        self._record_variances(T, precision.total_variance)
 
     def predict_matrix(self, X: Matrix) -> Matrix:
         return eq.explicit_prediction(self._scores(X), self.score_coefficients_, self.y_mean_)

@@ -10,7 +10,7 @@ from .._checks import Data
 from .._display import Summary
 from .._estimator import log
 from ..equations import beyond
-from ..equations.notation import Matrix
+from ..equations.notation import Matrix, Vector
 from ..numerics.shared_fits import SharedFit
 from ..preprocessing.step import Step
 from .pcr import PCR
@@ -47,6 +47,7 @@ class LeastSquares(Regression):
         self._keep_pcr()
 
     def _keep_pcr(self) -> None:
+        self.extra_scale_: Vector | float = 1.0  # only a file of format 1 divides by more than `scale` asked for
         self.derive()
         is_full_rank = self.rank_ == np.count_nonzero(self.preprocessor_.used)
         self.condition_number_ = beyond.condition_number(self.score_variances_) if is_full_rank else np.inf
@@ -57,7 +58,7 @@ class LeastSquares(Regression):
 
     def pseudo_inverse(self, X: Data) -> Matrix:
         """The (N, M) Penrose inverse of the training rows X, once preprocessed."""
-        return eq.pseudo_inverse(self.scores(X), self.loadings_)
+        return eq.pseudo_inverse(self.scores(X), (self.loadings_.T / self.extra_scale_).T)
 
     def report(self) -> None:
         self.preprocessor_.report(about_units=False)

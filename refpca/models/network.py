@@ -34,7 +34,7 @@ class Network(Regression):
                 "`steps=[FillMissing()]`."
             )
         A = eq.similarity_layer(self.pca_.scores(X), self.pca_.eigenvalues_)
-        Yc = self._centred_responses(y)  # each row of A sums to 0, so the mean of y is left to the bias
+        Yc = self._center_responses(y)  # each row of A sums to 0, so the mean of y is left to the bias
         self.layers_ = [self.loadings_, A, Yc]
 
     def derive(self) -> None:

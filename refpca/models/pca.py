@@ -73,10 +73,11 @@ class PCA(ScoreModel):
     whiten: bool | str = False
 
     def _fit(self, X: Matrix, y: None) -> None:
+        """The whole method. `fit`, in _estimator.py, calls it once the input is checked."""
         wanted = check_wanted(self.n_components)
         check_choice(self.whiten, "whiten", (False, True, "pca", "zca"))
         is_nipals = self.solver == "nipals"  # the one solver that can skip missing cells
-        chain, X, header = fit_steps(self.steps, X, self.header_, is_nipals)
+        chain, X, header = fit_steps(self.steps, X, self.header_, is_nipals)  # by default there are none
         solvers = solvers_for(X.shape, self.solver, wanted)
 
         # Centre and scale: eq.column_means, eq.center, eq.standard_deviations, then eq.rescale.
@@ -86,33 +87,37 @@ class PCA(ScoreModel):
         if is_nipals and has_missing(X):
             return self._fit_with_missing_cells(stand_in(Xc).X, wanted, precision)
 
-        # Decompose: eq.covariance_matrix, then eq.eigenpairs. Other solvers follow only if that is not exact enough.
+        # Decompose. The first solver is `by_covariance`, in numerics/solvers.py: eq.covariance_matrix, then
+        # eq.eigenpairs. (Wide or large data starts with another.) The next runs only if the answer is not exact enough.
         for solver in solvers:
             found = solver.solve(Xc, wanted, precision)
             if is_trusted(found, wanted, precision):
                 break
-        else:  # the last solver, the SVD, is as exact as the data allows
+        else:  # none was trusted. The last, the SVD, is as exact as the data allows, so its answer stays.
             check_enough(len(found.lam), wanted)
 
         self.eigenvalues_, self.loadings_ = found.lam, with_conventional_signs(found.P, scaling.used)
         self.explained_variance_ratio_ = eq.variance_shares(found.lam, precision.total_variance)
-        self.solver_, self.n_missing_ = solver.name, 0
+        self.solver_, self.whiten_, self.n_missing_ = solver.name, self.whiten, 0
 
     def _fit_with_missing_cells(self, Xc: Matrix, wanted: Wanted, precision: Precision) -> None:
         lam, P, self.explained_variance_ratio_ = components_with_missing_cells(Xc, wanted, precision)
         check_enough(len(lam), wanted)
         self.eigenvalues_, self.loadings_ = lam, with_conventional_signs(P, self.preprocessor_.used)
-        self.solver_, self.n_missing_ = "nipals", int(np.isnan(Xc).sum())
+        self.solver_, self.whiten_, self.n_missing_ = "nipals", self.whiten, int(np.isnan(Xc).sum())
 
     def keep_shared(self, fit: SharedFit, preprocessor: Preprocessor, single_response: bool = True) -> None:
         """Take a fit that was found together with those of other folds."""
         self.preprocessor_, self.n_samples_, self.total_variance_ = preprocessor, fit.n, float(fit.spread @ fit.spread)
         self.eigenvalues_, self.loadings_ = fit.score_squares / (fit.n - 1), fit.P
         self.explained_variance_ratio_ = eq.variance_shares(self.eigenvalues_, self.total_variance_)
-        self.solver_, self.n_missing_ = "covariance" if fit.n >= len(fit.P) else "gram", 0
+        self.solver_, self.whiten_, self.n_missing_ = "covariance" if fit.n >= len(fit.P) else "gram", self.whiten, 0
 
     def watch_nipals(self, X: Data) -> Iterator[Iteration]:
-        """Run NIPALS on X with these settings, and yield its state after each iteration."""
+        """Run NIPALS on X with these settings, and yield its state after each iteration.
+
+        A loading keeps the sign that its start leads to, so it may be the opposite of the one in `loadings_`.
+        """
         matrix, _, header = self.checked(X)
         fitted = self.fitted_copy(matrix, None, header)  # refuses what a fit refuses, before the first iteration
         Xc = stand_in(
@@ -130,8 +135,8 @@ class PCA(ScoreModel):
         T = matched_rows(T, Header(len(names), names if by_name else None), "inverse_transform", "T")
         if not np.isfinite(T).all():
             refuse_bad_cells(T, what="T", remedy="Pass what transform returned.")
-        if self.whiten:
-            T = beyond.unwhiten(T @ np.linalg.pinv(self.loadings_.T) if self.whiten == "zca" else T, self.eigenvalues_)
+        if self.whiten_:
+            T = beyond.unwhiten(T @ np.linalg.pinv(self.loadings_.T) if self.whiten_ == "zca" else T, self.eigenvalues_)
         return self._to_variables(T, self.loadings_)
 
     def reconstruct(self, X: Data, keep: Iterable[int] | None = None, remove: Iterable[int] = ()) -> Matrix:
@@ -170,9 +175,9 @@ class PCA(ScoreModel):
 
     def _transform(self, X: Matrix) -> Matrix:
         T = self._scores(X)
-        if self.whiten == "zca":
+        if self.whiten_ == "zca":
             return beyond.zca_whiten(T, self.eigenvalues_, self.loadings_)
-        return beyond.pca_whiten(T, self.eigenvalues_) if self.whiten else T
+        return beyond.pca_whiten(T, self.eigenvalues_) if self.whiten_ else T
 
     def _to_variables(self, T: Matrix, P: Matrix, remove: Sequence[int] = ()) -> Matrix:
         chain, s = self.preprocessor_.chain, self.scale_
@@ -195,7 +200,7 @@ class PCA(ScoreModel):
         return replace(self, n_components=h)
 
     def _names_out(self, names: list[str]) -> list[str]:
-        if self.whiten == "zca":
+        if self.whiten_ == "zca":
             return [names[n] for n in self.preprocessor_.chain.columns]
         return self.component_names_
 

@@ -34,12 +34,12 @@ class PCR(Regression):
 
     def _fit(self, X: Matrix, y: Matrix) -> None:
         self.pca_ = PCA(**self.get_params()).fitted_copy(X, None, self.header_)
-        self.derive()  # the scores and loadings of a PCR are those of its PCA
-        T = self.pca_.scores(X)  # eq.project
-        Yc = self._centred_responses(y, self.center)
-        b = eq.score_coefficients(T, Yc)
-        self.scaled_coefficients_ = eq.implicit_coefficients(self.score_weights_, b)
-        self._keep_fit(T, Yc, b)
+        self._take_components_of(self.pca_)
+        T, P = self.pca_.scores(X), self.pca_.score_weights_  # eq.project; the weights of a PCA are its loadings
+        Yc = self._center_responses(y, self.center)
+        b = eq.score_coefficients(T, Yc)  # the explicit form, on the scores
+        self.scaled_coefficients_ = eq.implicit_coefficients(P, b)  # the implicit form, on the variables
+        self._record_regression(T, Yc, b)
 
     def keep_shared(self, fit: SharedFit, preprocessor: Preprocessor, single_response: bool) -> None:
         """Take a fit that was found together with those of other folds."""

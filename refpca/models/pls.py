@@ -7,8 +7,8 @@ import numpy as np
 
 from .. import equations as eq
 from .._checks import check_whole
-from ..equations import beyond
-from ..equations.notation import Matrix
+from ..equations import beyond  # the formulas that the four documents do not spell out
+from ..equations.notation import Matrix, Vector
 from ..numerics.centred import Centred
 from ..numerics.pls import is_trusted_pls, pls_without_deflation
 from ..numerics.shared_fits import SharedFit
@@ -41,18 +41,17 @@ class PLS(Regression):
     def _fit(self, X: Matrix, y: Matrix) -> None:
         h = None if self.n_components is None else check_whole(self.n_components, "n_components")
         self.preprocessor_, Xc, precision = preprocess(X, self.header_, self.steps, self.scale, self.center)
-        Yc = self._centred_responses(y, self.center)
+        Yc = self._center_responses(y, self.center)
 
-        W, T, P, Q = _components(Xc, Yc, h, precision)  # beyond.pls_components: weight, score, loadings, deflate
-        self.weights_, self.loadings_ = W, P
-        self.score_weights_ = beyond.undeflated_weights(W, P)
-        self.scaled_coefficients_ = eq.implicit_coefficients(self.score_weights_, Q.T)
+        W, T, P, Q = _components(Xc, Yc, h, precision)  # pls_components: weight, score, loadings, deflate, and again
+        R = beyond.undeflated_weights(W, P)  # so that T = Xc R
+        b = Q.T  # the loadings of y are its coefficients on the scores
+        self.weights_, self.loadings_, self.score_weights_ = W, P, R
+        self.scaled_coefficients_ = eq.implicit_coefficients(R, b)
 
-        self._keep_fit(T, Yc, Q.T)
-        self._keep_variances(T, precision.total_variance)
-        unit_scores, F = T / np.linalg.norm(T, axis=0), Yc / (np.abs(Yc).max() or 1)  # so that no square overflows
-        explained = beyond.explained_sums_of_squares(unit_scores, F)
-        self.vip_ = beyond.vip(W, explained) if explained.any() else np.zeros(len(W))
+        self._record_regression(T, Yc, b)
+        self._record_variances(T, precision.total_variance)
+        self.vip_ = _vip(W, T, Yc)
 
     def keep_shared(self, fit: SharedFit, preprocessor: Preprocessor, single_response: bool) -> None:
         """Take a fit that was found together with those of other folds."""
@@ -68,9 +67,16 @@ def _components(
     Xc: Matrix | Centred, Yc: Matrix, h: int | None, precision: Precision
 ) -> tuple[Matrix, Matrix, Matrix, Matrix]:
     """The textbook's loop for an ordinary table. Its rearrangement takes large ones, and any that it cannot finish."""
-    if not isinstance(Xc, Centred) and (h or 0) <= precision.max_rank:
+    count = precision.max_rank if h is None else h
+    if not isinstance(Xc, Centred) and count <= precision.max_rank:
         with np.errstate(all="ignore"):  # 0 / 0 fails the test of trust
-            W, T, P, Q = beyond.pls_components(Xc, Yc, h or precision.max_rank)
+            W, T, P, Q = beyond.pls_components(Xc, Yc, count)
             if is_trusted_pls(W, T, precision):
                 return W, T, P, Q
     return pls_without_deflation(Xc, Yc, h, precision)
+
+
+def _vip(W: Matrix, T: Matrix, Yc: Matrix) -> Vector:
+    unit = np.abs(Yc).max() or 1.0  # so that no square overflows
+    explained = beyond.explained_sums_of_squares(T / np.linalg.norm(T, axis=0), Yc / unit)
+    return beyond.vip(W, explained) if explained.any() else np.zeros(len(W))

@@ -43,7 +43,7 @@ class Preprocessor:
             if Z.size <= BLOCK_CELLS:
                 product = eq.project(self.scaling.apply(Z), V)
             else:
-                product = self.scaling.stand_in(Z).times(V)
+                product = self.scaling.for_large_table(Z).times(V)
         if not np.isfinite(product[:, :1]).all():
             refuse_bad_cells(X, self.chain.header.names)
             raise ValueError("X holds values so large that the result overflows. Check its units against the fit's.")
@@ -67,9 +67,8 @@ class Preprocessor:
 
 def fit_steps(steps: Sequence[Step], X: Matrix, header: Header, allow_missing: bool) -> tuple[Chain, Matrix, Header]:
     """Calibrate the steps on the training rows. Return them, and the table that they make with its header."""
-    chain = Chain(header)
     if isinstance(steps, tuple | list) and not steps:
-        return chain, X, header
+        return Chain(header), X, header
     if not isinstance(steps, tuple | list) or not all(isinstance(step, Step) for step in steps):
         raise ValueError(
             f"`steps` must be a list of steps from refpca.preprocessing, such as [SNV()], but it is {steps!r}."
@@ -77,6 +76,7 @@ def fit_steps(steps: Sequence[Step], X: Matrix, header: Header, allow_missing: b
     # A bad cell is named now, by its place in the raw data. A step that fills or skips gaps may come too late for it.
     gaps_handled_later = allow_missing or any(step.fills_missing for step in steps)
     refuse_bad_cells(X, header.names, allow_missing=gaps_handled_later)
+    chain = Chain(header)
     return chain, *chain.calibrate(steps, X)
 
 

@@ -117,14 +117,14 @@ class Regression(ScoreModel):
             raise ValueError(f"{which} is constant, so there is nothing to predict. Choose a response that varies.")
         return y
 
-    def _centred_responses(self, y: Matrix, center: bool = True) -> Matrix:
-        """Yc, as (M, K). A fit about zero does not centre, and so has no intercept."""
+    def _center_responses(self, y: Matrix, center: bool = True) -> Matrix:
+        """Learn `y_mean_`, and return Yc as (M, K). With `center=False` nothing is subtracted."""
         Y = y.reshape(len(y), -1)
         self.single_response_ = y.ndim == 1
         self.y_mean_ = column_sums(Y) / len(Y) if center else np.zeros(Y.shape[1])
         return eq.center(Y, self.y_mean_)
 
-    def _keep_fit(self, T: Matrix, Yc: Matrix, b: Matrix) -> None:
+    def _record_regression(self, T: Matrix, Yc: Matrix, b: Matrix) -> None:
         """Keep the coefficients b on the training scores T, and what the smaller models and R² are read from."""
         self.score_coefficients_ = b
         self.score_products_ = T.T @ T if self.n_missing_ else np.diag(sums_of_squares(T))
@@ -140,7 +140,7 @@ class Regression(ScoreModel):
         self.score_coefficients_, self.score_products_ = fit.b, np.diag(fit.score_squares)
         self.scaled_coefficients_, self.r2_ = eq.implicit_coefficients(fit.R, fit.b), fit.explained.cumsum()
 
-    def _keep_variances(self, T: Matrix, total_variance: float) -> None:
+    def _record_variances(self, T: Matrix, total_variance: float) -> None:
         """For a model with scores of its own: how much they vary, and how much of Xc they describe."""
         self.n_samples_, self.total_variance_, self.score_variances_ = len(T), total_variance, eq.variances(T)
         self.explained_variance_ratio_ = eq.variance_shares(beyond.pls_variances(T, self.loadings_), total_variance)
@@ -181,7 +181,7 @@ class MeanResponse(Regression):
     _fewest_rows = 1
 
     def _fit(self, X: Matrix, y: Matrix) -> None:
-        self._centred_responses(y)
+        self._center_responses(y)
         self.n_samples_ = len(X)
         self.derive()
 

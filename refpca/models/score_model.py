@@ -66,9 +66,14 @@ class ScoreModel(Transformer):
 
     def cos2(self, X: Data) -> Matrix:
         """Each component's share of each row's squared distance from the centre: (M, h). A row at the centre has 0."""
+        self.require_fit()
         lengths = np.linalg.norm(self.loadings_, axis=0)
+
+        def of_rows(Xc: Matrix, T: Matrix, E: Matrix) -> Matrix:
+            return np.where(Xc.any(axis=1, keepdims=True), beyond.squared_cosines(Xc, T * lengths), 0)
+
         with np.errstate(invalid="ignore"):
-            return np.nan_to_num(self._by_row(X, lambda Xc, T, E: beyond.squared_cosines(Xc, T * lengths)))
+            return self._by_row(X, of_rows)
 
     def residuals(self, X: Data) -> Matrix:
         """What the components leave of each row, in preprocessed units. It is 0 in a cell that the model skips."""

@@ -87,7 +87,7 @@ class Sharing:
 
     def predict_each(self, fit: SharedFit, rows: Vector) -> Matrix:
         """What the fold's model would give for these rows of the table: (h, rows) or (h, rows, K)."""
-        R = fit.R * fit.weights[:, None]
+        R = fit.R * fit.factors[:, None]
         T = self.table.Z[rows] @ R - fit.mean @ R
         each = (T.T[:, :, None] * fit.b[:, None, :]).cumsum(axis=0) + (self.y_mean + fit.y_mean)
         each = each[-1:] if isinstance(self.model, LeastSquares) else each
@@ -95,8 +95,8 @@ class Sharing:
 
     def fitted(self, fit: SharedFit) -> Shareable:
         """The fold's model, as `fitted_copy` would return it."""
-        whole, used = self.preprocessor.scaling, fit.weights > 0
-        origin, divisor = beyond.unscale(fit.mean, whole.origin, whole.divisor), whole.divisor / (fit.weights + ~used)
+        whole, used = self.preprocessor.scaling, fit.factors > 0
+        origin, divisor = beyond.unscale(fit.mean, whole.origin, whole.divisor), whole.divisor / (fit.factors + ~used)
         preprocessor = Preprocessor(self.preprocessor.chain, Scaling(origin, divisor, used, fit.spread))
         model = replace(self.model)
         model.header_ = self.header

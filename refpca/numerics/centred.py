@@ -35,13 +35,13 @@ class Centred:
         return self.X.shape[0] >= self.X.shape[1]
 
     @property
-    def about_zero(self) -> bool:
-        """Whether cross-products are taken about zero and corrected afterwards, which is faster but loses digits."""
-        return self.moments is not None and self.moments.about_zero
+    def raw_sums(self) -> bool:
+        """Whether cross-products are of X itself, and corrected afterwards. That is faster, but loses digits."""
+        return self.moments is not None and self.moments.raw_sums
 
     def offset_error(self, P: Matrix) -> Vector | float:
         """What that costs the eigenvalue of each column of P. The mean must cancel, and has an error of its own."""
-        if not self.about_zero:
+        if not self.raw_sums or not vars(self).keys() & {"covariance", "gram"}:  # neither matrix has been formed
             return 0.0
         offset, (M, N) = self.origin * self.weights, self.shape
         cancelled = error_variance(P, offset) if self.is_tall else N / M * np.max(offset**2)  # a bound saves a pass
@@ -50,9 +50,9 @@ class Centred:
     @cached_property
     def centred_first(self) -> "Centred":
         """The same matrix, with every block centred before its product is taken."""
-        if self.moments is None or not self.about_zero:
+        if self.moments is None or not self.raw_sums:
             return self
-        return replace(self, moments=self.moments._replace(covariance=None, about_zero=False))
+        return replace(self, moments=self.moments._replace(covariance=None, raw_sums=False))
 
     def whole(self) -> Matrix:
         """Xc as an array."""
@@ -93,7 +93,7 @@ class Centred:
         M, N = self.X.shape
         if self.moments is not None and self.moments.covariance is not None:
             C = self.moments.covariance
-        elif self.about_zero:
+        elif self.raw_sums:
             C = beyond.recentred_covariance(self.X.T @ self.X / (M - 1), self.origin, M)
         else:
             return sum((block.T @ block for block in self.blocks(rows_per_product(N))), np.zeros((N, N))) / (M - 1)
@@ -103,7 +103,7 @@ class Centred:
     def gram(self) -> Matrix:
         """`gram_matrix`, as a sum over blocks of columns."""
         M, N = self.X.shape
-        if self.about_zero and self._is_unscaled:
+        if self.raw_sums and self._is_unscaled:
             G = beyond.gram_matrix(self.X)
             return beyond.center_kernel(G, G.mean(axis=0))
         G = np.zeros((M, M))
@@ -114,7 +114,7 @@ class Centred:
     def gram_loadings(self, U: Matrix, lam: Vector) -> Matrix:
         """`gram_loadings`: the eigenvectors of the covariance matrix from those of the Gram matrix."""
         U = U / np.sqrt((len(U) - 1) * lam)
-        if not self.about_zero:
+        if not self.raw_sums:
             return self.transposed_times(U)
         # Centring U does for centring X. Taken as UᵀX, each loading lies together in memory, for the passes to come.
         Pt = (U - U.mean(axis=0)).T @ self.X

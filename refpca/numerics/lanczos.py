@@ -11,7 +11,7 @@ from .._limits import MAX_DECOMPOSED
 from ..equations.notation import Matrix, Vector
 from .centred import Centred, stand_in
 from .gram_schmidt import gram_schmidt
-from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision
+from .trust import ACCURACY, DECOMPOSING_ERROR, SMALLEST_SHARE, Eigenpairs, Precision
 
 MAX_BASIS = 4000  # vectors
 # The share of all directions that the basis may span before Lanczos gives up. Past half, it saves nothing.
@@ -26,28 +26,28 @@ def by_lanczos(Xc: Matrix | Centred, wanted: Wanted, precision: Precision, effor
     """Works on the smaller side of the data. A share of the variance is sought by doubling the number of components."""
     data, n = stand_in(Xc), min(Xc.shape)
     h = min(first_guess(wanted, n), precision.max_rank)
-    b = block_size(n, h)
+    width = block_size(n, h)
     # Dividing by the total variance keeps the squares of the products within the range of floats.
-    product = _Product(data, precision.total_variance, 0 if forms_at_once(n, h) else 0.6 * passes_to_form(n, b))
+    product = _Product(data, precision.total_variance, 0 if forms_at_once(n, h) else 0.6 * passes_to_form(n, width))
     while True:
-        room = n if n <= SMALL_SIDE or b == n else min(n, int(effort * n) + h, MAX_BASIS)
-        shares, V = leading_eigenpairs(product, n, h, b, room)
+        room = n if n <= SMALL_SIDE or width == n else min(n, int(effort * n) + h, MAX_BASIS)
+        shares, V = leading_eigenpairs(product, n, h, width, room)
         lam = shares * precision.total_variance
         if len(lam) < h:
             return Eigenpairs.none(data.shape[1])
-        if b < h and (lam[: h - b + 1] - lam[b - 1 :] < TIED * lam[0]).any():
-            b = h  # a block of b finds an eigenvalue at most b times, and this one may occur more often
-        elif precision.how_many(lam, wanted) > h and h < precision.max_rank:
+        if width < h and (lam[: h - width + 1] - lam[width - 1 :] < TIED * lam[0]).any():
+            width = h  # a block finds an eigenvalue at most `width` times, and this may occur more often
+        elif precision.count_to_keep(lam, wanted) > h and h < precision.max_rank:
             h = min(2 * h, precision.max_rank)
-            b = max(b, block_size(n, h))
+            width = max(width, block_size(n, h))
         else:
             break
-    h = precision.how_many(lam, wanted)
+    h = precision.count_to_keep(lam, wanted)
     lam, V = lam[:h], V[:, :h]
-    if lam[-1] < DECOMPOSING_ERROR / ACCURACY * lam[0]:
+    if lam[-1] < SMALLEST_SHARE * lam[0]:
         return Eigenpairs.none(data.shape[1])
     P = V if data.is_tall else data.gram_loadings(V, lam)
-    return Eigenpairs(lam, P, data.offset_error(P) if product.is_formed else 0.0)
+    return Eigenpairs(lam, P)
 
 
 def first_guess(wanted: Wanted, n: int) -> int:
@@ -67,9 +67,9 @@ def block_size(n: int, h: int) -> int:
     return 8 if h <= 16 and n < 1500 else 16
 
 
-def passes_to_form(n: int, b: int) -> float:
+def passes_to_form(n: int, width: int) -> float:
     """Forming the (n, n) cross-product matrix was measured to cost as much as this many products without it."""
-    return n / (70 + 4 * b)
+    return n / (70 + 4 * width)
 
 
 def forms_at_once(n: int, h: int) -> bool:
@@ -88,35 +88,33 @@ class _Product:
     divisor: float
     patience: float
 
-    @property
-    def is_formed(self) -> bool:
-        return self.patience < 0 and min(self.data.shape) <= MAX_DECOMPOSED
-
     def __call__(self, V: Matrix) -> Matrix:
         self.patience -= 1
         Xc = self.data
-        if self.is_formed:
+        if self.patience < 0 and min(Xc.shape) <= MAX_DECOMPOSED:
             return (Xc.covariance if Xc.is_tall else Xc.gram) @ V / self.divisor
         product = Xc.transposed_times(Xc.times(V)) if Xc.is_tall else Xc.times(Xc.transposed_times(V))
         return product / (Xc.shape[0] - 1) / self.divisor
 
 
-def leading_eigenpairs(times: Callable[[Matrix], Matrix], n: int, h: int, b: int, room: int) -> tuple[Vector, Matrix]:
+def leading_eigenpairs(
+    times: Callable[[Matrix], Matrix], n: int, h: int, width: int, room: int
+) -> tuple[Vector, Matrix]:
     """The h largest eigenpairs of the symmetric (n, n) matrix A that `times` multiplies by, or none if room runs out.
 
-    The basis grows by A times its last block of b vectors, up to `room` in all. The eigenpairs of A within it soon
-    become those of A.
+    The basis grows by A times its last block of `width` vectors, up to `room` in all. The eigenpairs of A within it
+    soon become those of A.
     """
     random = np.random.default_rng(0)
     basis, H = np.empty((n, room), order="F"), np.zeros((room, room))
-    Q, k, next_check = np.linalg.qr(random.standard_normal((n, b)))[0], 0, h + 1.0
+    Q, k, next_check = np.linalg.qr(random.standard_normal((n, width)))[0], 0, h + 1.0
     while k + Q.shape[1] <= room:
         last = slice(k, k + Q.shape[1])
         basis[:, last], k = Q, last.stop
         V, AQ = basis[:, :k], times(Q)
         H[last, :k] = AQ.T @ V  # eigh reads the lower triangle
         outside = AQ - V @ H[last, :k].T
-        if k >= next_check or k == n or (k > h and k + b > room):
+        if k >= next_check or k == n or (k > h and k + width > room):
             lam, Y = eq.eigenpairs(H[:k, :k])
             if k == n or _converged(lam, np.linalg.norm(outside @ Y[last, :h], axis=0)):
                 return lam[:h], V @ Y[:, :h]

@@ -36,7 +36,10 @@ def components_with_missing_cells(Xc: Matrix, wanted: Wanted, precision: Precisi
             shares = np.append(shares, eq.variance_shares(explained, total))
             _refuse_wild_eigenvalue(state, shares[-1] * precision.total_variance, observed)
             E = eq.deflate(E, state.t, state.p) * observed
-            if len(found) >= precision.how_many(shares * precision.total_variance, wanted) or np.vdot(E, E) <= rounding:
+            if (
+                len(found) >= precision.count_to_keep(shares * precision.total_variance, wanted)
+                or np.vdot(E, E) <= rounding
+            ):
                 break
     P = np.transpose([state.p for state in found])
     _refuse_wild_rows(P, shares * precision.total_variance, observed, precision)

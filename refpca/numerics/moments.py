@@ -27,7 +27,7 @@ class Moments(NamedTuple):
     sd: Vector
     remainder: Vector | None = None  # the true mean less `mean`, where even its last digit matters beside the spread
     covariance: Matrix | None = None
-    about_zero: bool = False  # the squares were added up about zero, so their rounding errors grow with the mean
+    raw_sums: bool = False  # the squares were added up about zero, so their rounding errors grow with the mean
     missing: int = 0  # cells
 
 
@@ -88,13 +88,13 @@ def _one_pass(X: Matrix, with_covariance: bool, unit: Vector | None = None) -> M
     M, N = X.shape
     sample = np.asarray(X[:: 1 + isqrt(M) // 2], dtype=float)  # enough rows that one outlier cannot move their mean far
     rough_mean = np.mean(sample if unit is None else sample / unit, axis=0)
-    about_zero = unit is None and _can_sum_about_zero(X, sample, rough_mean)
+    raw_sums = unit is None and _can_take_raw_sums(X, sample, rough_mean)
     fewest_rows = rows_per_product(N) if with_covariance else 8
-    if about_zero:  # nothing is copied, so blocks serve only to keep the sums short
+    if raw_sums:  # nothing is copied, so blocks serve only to keep the sums short
         fewest_rows = max(8 * fewest_rows, 2**14)
     miss, squares = np.zeros(N), np.zeros((N, N) if with_covariance else N)
     for _, block in row_blocks(X, fewest_rows):
-        if about_zero:
+        if raw_sums:
             miss += column_sums(block) - len(block) * rough_mean
         else:
             block = (block if unit is None else block / unit) - rough_mean
@@ -103,15 +103,15 @@ def _one_pass(X: Matrix, with_covariance: bool, unit: Vector | None = None) -> M
     miss /= M
     squares /= M - 1
     mean = rough_mean + miss
-    d = mean if about_zero else miss  # from the point that the squares were taken about, to the mean
+    d = mean if raw_sums else miss  # from the point that the squares were taken about, to the mean
     C = beyond.recentred_covariance(squares, d, M) if with_covariance else None
     sd = np.sqrt(np.maximum(squares - M / (M - 1) * d**2 if C is None else C.diagonal(), 0))
     remainder = rough_mean - mean + miss
     matters = (np.abs(remainder) > 1e-12 * sd) & (sd > ROUNDING * np.abs(mean))
-    return Moments(mean, sd, remainder if matters.any() else None, C, about_zero)
+    return Moments(mean, sd, remainder if matters.any() else None, C, raw_sums)
 
 
-def _can_sum_about_zero(X: Matrix, sample: Matrix, rough_mean: Vector) -> bool:
+def _can_take_raw_sums(X: Matrix, sample: Matrix, rough_mean: Vector) -> bool:
     if X.size <= 8 * BLOCK_CELLS or X.dtype != float or not X.flags.forc:
         return False
     rough_sd = np.sqrt(sums_of_squares(sample - rough_mean) / len(sample))

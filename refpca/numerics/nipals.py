@@ -10,7 +10,7 @@ from ..equations.nipals import Iteration
 from ..equations.notation import Matrix, Vector
 from .centred import Centred
 from .svd import triangular_factor
-from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision
+from .trust import SMALLEST_SHARE, Eigenpairs, Precision
 
 MOST_ITERATIONS = 20_000  # for one component; enough for eigenvalues that are 0.2% apart
 MOST_WORK = 1e9  # cells times iterations, for one component of a large table. Past that, the SVD is quicker.
@@ -18,16 +18,16 @@ MOST_WORK = 1e9  # cells times iterations, for one component of a large table. P
 
 def by_nipals(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
     """One component after another, until there are enough, nothing is left, or one does not converge."""
-    E = _with_fewer_rows(Xc) if isinstance(Xc, Centred) else Xc
-    patience = min(MOST_ITERATIONS, MOST_WORK / E.size)
-    lam, P = np.empty(0), np.empty((E.shape[1], 0))
-    for state in eq.nipals_iterations(E, starting_loadings(E.shape[1], precision.max_rank)):
+    table = _with_fewer_rows(Xc) if isinstance(Xc, Centred) else Xc
+    patience = min(MOST_ITERATIONS, MOST_WORK / table.size)
+    lam, P = np.empty(0), np.empty((table.shape[1], 0))
+    for state in eq.nipals_iterations(table, starting_loadings(table.shape[1], precision.max_rank)):
         if state.iteration > patience:
-            return Eigenpairs.none(E.shape[1])
+            return Eigenpairs.none(table.shape[1])
         if state.converged:
             lam, P = np.append(lam, state.eigenvalue), np.column_stack([P, state.p])
-            too_little_left = precision.total_variance - lam.sum() < DECOMPOSING_ERROR / ACCURACY * lam[0]
-            if len(lam) >= precision.how_many(lam, wanted) or too_little_left:
+            too_little_left = precision.total_variance - lam.sum() < SMALLEST_SHARE * lam[0]
+            if len(lam) >= precision.count_to_keep(lam, wanted) or too_little_left:
                 break
     order = np.argsort(-lam, kind="stable")  # tied eigenvalues may differ in the last digit
     return Eigenpairs(lam[order], P[:, order])

@@ -20,7 +20,7 @@ class SharedFit(NamedTuple):
 
     n: int  # training rows
     mean: Vector
-    weights: Vector  # Xc = (Z - mean) * weights
+    factors: Vector  # Xc = (Z - mean) * factors
     spread: Vector
     y_mean: Vector
     y_squares: float  # the sum of squares of Yc
@@ -38,28 +38,31 @@ class SharedFit(NamedTuple):
 
 def shared_pca(folds: WeightedFolds, wanted: Wanted) -> list[SharedFit | None]:
     """Each fold's principal components and the regression on them, or None if it fails the test of trust."""
-    return [_pca_of(folds, b, wanted) if usable else None for b, usable in enumerate(folds.is_usable)]
+    return [_pca_of(folds, fold, wanted) if usable else None for fold, usable in enumerate(folds.is_usable)]
 
 
-def _pca_of(folds: WeightedFolds, b: int, wanted: Wanted) -> SharedFit | None:
-    precision, divisor = folds.precision(b), folds.n[b, 0] - 1
-    is_tall = np.count_nonzero(folds.counts[b]) >= np.count_nonzero(folds.used[b])
-    rows = np.flatnonzero(folds.used[b])
-    rows, products = (rows, folds.cross_products(b)[rows][:, rows]) if is_tall else folds.distinct_gram(b)
+def _pca_of(folds: WeightedFolds, fold: int, wanted: Wanted) -> SharedFit | None:
+    precision, divisor = folds.precision(fold), folds.n[fold, 0] - 1
+    columns = np.flatnonzero(folds.used[fold])
+    is_tall = np.count_nonzero(folds.counts[fold]) >= len(columns)
+    if is_tall:
+        products = folds.cross_products(fold)[columns][:, columns]
+    else:
+        rows, products = folds.distinct_gram(fold)
     lam, V = eq.eigenpairs(products / divisor)
-    h = precision.how_many(lam, wanted)
+    h = precision.count_to_keep(lam, wanted)
     lam, V = lam[:h], V[:, :h]
     if not is_trusted(Eigenpairs(lam, V), wanted, precision):
         return None
     if is_tall:
         P = np.zeros((folds.used.shape[1], h))
-        P[rows] = V
+        P[columns] = V
     else:  # as in `gram_loadings`, p = Xcᵀu / σ
         U = np.zeros((len(folds.table.Z), h))
-        U[rows] = V * np.sqrt(folds.counts[b, rows, None] / (divisor * lam))
-        P = (folds.table.Z.T @ U - np.outer(folds.mean[b], U.sum(axis=0))) * folds.weights[b, :, None]
+        U[rows] = V * np.sqrt(folds.counts[fold, rows, None] / (divisor * lam))
+        P = (folds.table.Z.T @ U - np.outer(folds.mean[fold], U.sum(axis=0))) * folds.factors[fold, :, None]
     P *= beyond.conventional_signs(P)
-    return _fit_of(folds, b, P, P, P, divisor * lam, (folds.YtX[b] @ P / (divisor * lam)).T)
+    return _fit_of(folds, fold, P, P, P, divisor * lam, (folds.YtX[fold] @ P / (divisor * lam)).T)
 
 
 def shared_pls(folds: WeightedFolds, h: int) -> list[SharedFit | None]:
@@ -73,7 +76,10 @@ def shared_pls(folds: WeightedFolds, h: int) -> list[SharedFit | None]:
 
 
 def _pls_of(folds: WeightedFolds, h: int, times: Multiplier, is_squared: bool) -> list[SharedFit | None]:
-    """`pls_components` with only S = FᵀE deflated. With r the undeflated weight, t = Xc r and Eᵀt = XcᵀXc r."""
+    """`pls_components` with only S = EᵀF deflated, and held transposed.
+
+    With r the undeflated weight, t = Xc r and Eᵀt = XcᵀXc r.
+    """
     S = folds.YtX.copy()
     B, K, N = S.shape
     W, P, R = np.empty((3, B, h, N))
@@ -89,12 +95,15 @@ def _pls_of(folds: WeightedFolds, h: int, times: Multiplier, is_squared: bool) -
         S -= Q[:, a, :, None] * Ett[:, None, :]
 
     whole, variances = folds.table.precision, squares / (folds.n - 1)
-    summed = np.maximum(folds.spread, whole.spread * folds.weights)
+    summed = np.maximum(folds.spread, whole.spread * folds.factors)
     beside_total = dot_by_row(summed, summed) * np.einsum("ban,ban->ba", R, R) / variances
     error = ERROR_GROWTH * DECOMPOSING_ERROR * (beside_total if is_squared else np.sqrt(beside_total))
-    noise = np.maximum(1, N / folds.n) * (whole.rounding * folds.weights).max(axis=1, keepdims=True) ** 2
+    noise = np.maximum(1, N / folds.n) * (whole.rounding * folds.factors).max(axis=1, keepdims=True) ** 2
     trusted = folds.is_usable & (h <= folds.max_rank) & ((variances > noise) & (error < ACCURACY)).all(axis=1)
-    return [_fit_of(folds, b, W[b].T, P[b].T, R[b].T, squares[b], Q[b]) if trusted[b] else None for b in range(B)]
+    return [
+        _fit_of(folds, fold, W[fold].T, P[fold].T, R[fold].T, squares[fold], Q[fold]) if trusted[fold] else None
+        for fold in range(B)
+    ]
 
 
 def _first_singular_vectors(S: Matrix) -> Matrix:
@@ -112,6 +121,6 @@ def _less(v: Matrix, directions: Matrix, measures: Matrix) -> Matrix:
     return v - ((measures @ v[:, :, None]).swapaxes(1, 2) @ directions)[:, 0]
 
 
-def _fit_of(folds: WeightedFolds, b: int, W: Matrix, P: Matrix, R: Matrix, squares: Vector, Q: Matrix) -> SharedFit:
-    moments = folds.mean[b], folds.weights[b], folds.spread[b], folds.y_mean[b], folds.y_squares[b]
-    return SharedFit(int(folds.n[b, 0]), *moments, W, P, R, squares, Q)
+def _fit_of(folds: WeightedFolds, fold: int, W: Matrix, P: Matrix, R: Matrix, squares: Vector, Q: Matrix) -> SharedFit:
+    moments = folds.mean[fold], folds.factors[fold], folds.spread[fold], folds.y_mean[fold], folds.y_squares[fold]
+    return SharedFit(int(folds.n[fold, 0]), *moments, W, P, R, squares, Q)

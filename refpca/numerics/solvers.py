@@ -16,30 +16,30 @@ from . import lanczos
 from .centred import Centred
 from .nipals import by_nipals
 from .svd import by_svd
-from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, Precision, is_trusted
+from .trust import SMALLEST_SHARE, Eigenpairs, Precision, is_trusted
 
 Solve = Callable[[Matrix | Centred, Wanted, Precision], Eigenpairs]
 FEW_COLUMNS = 32  # up to here the covariance matrix costs next to nothing, however few the rows are
 
 
 def by_covariance(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
-    """The documents' method: the eigenvectors of the covariance matrix."""
+    """The textbook's method: the eigenvectors of the covariance matrix. `Centred` stands in for a large Xc."""
     C = Xc.covariance if isinstance(Xc, Centred) else eq.covariance_matrix(Xc)
     lam, P = eq.eigenpairs(C)
-    h = precision.how_many(lam, wanted)
-    return Eigenpairs(lam[:h], P[:, :h].copy(), Xc.offset_error(P[:, :h]) if isinstance(Xc, Centred) else 0.0)
+    h = precision.count_to_keep(lam, wanted)
+    return Eigenpairs(lam[:h], P[:, :h].copy())
 
 
 def by_gram(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
     """The eigenvectors of the Gram matrix, which is the smaller one for wide data, turned into loadings."""
     G = Xc.gram if isinstance(Xc, Centred) else beyond.gram_matrix(Xc)
     lam, U = eq.eigenpairs(G)
-    h = precision.how_many(lam, wanted)
-    if h > len(lam) or lam[h - 1] < DECOMPOSING_ERROR / ACCURACY * lam[0]:  # its loading would be rounding error
+    h = precision.count_to_keep(lam, wanted)
+    if h > len(lam) or lam[h - 1] < SMALLEST_SHARE * lam[0]:  # its loading would be rounding error
         return Eigenpairs.none(Xc.shape[1])
     lam, U = lam[:h], np.ascontiguousarray(U[:, :h])
     P = Xc.gram_loadings(U, lam) if isinstance(Xc, Centred) else beyond.gram_loadings(Xc, U, lam)
-    return Eigenpairs(lam, P, Xc.offset_error(P) if isinstance(Xc, Centred) else 0.0)
+    return Eigenpairs(lam, P)
 
 
 class Solver(NamedTuple):
@@ -64,23 +64,29 @@ def solvers_for(shape: tuple[int, ...], name: str, wanted: Wanted) -> list[Solve
     if name == "auto" and M * N <= BLOCK_CELLS:
         return [direct, SOLVERS["svd"]]
     check_choice(name, "solver", ("auto", *SOLVERS))
-    solvers = _lanczos_if_faster(M, N, wanted) if name == "auto" else []
-    if name == "lanczos":
-        solvers = [_lanczos(M, N, wanted, lanczos.FULL_EFFORT)]
+    if name in ("svd", "nipals"):
+        _check_size(min(M, N))
+        return [SOLVERS[name]] if name == "svd" else [SOLVERS[name], SOLVERS["svd"]]
     if name in ("covariance", "gram"):
-        direct = SOLVERS[name]
+        direct, first = SOLVERS[name], []
+    elif name == "lanczos":
+        first = [_lanczos(M, N, wanted, lanczos.FULL_EFFORT)]
+    else:
+        first = _lanczos_if_faster(M, N, wanted)
     side = N if direct.name == "covariance" else M
-    if solvers and side > MAX_DECOMPOSED and lanczos.can_hold(wanted):
-        return [*solvers, Solver("svd", _too_large)]
+    if first and side > MAX_DECOMPOSED and lanczos.can_hold(wanted):  # no other solver has the memory
+        return [*first, Solver("none", _too_large)]
+    _check_size(side)
+    return [*(each._replace(solve=partial(_minding_offset, each.solve)) for each in [*first, direct]), SOLVERS["svd"]]
+
+
+def _check_size(side: int) -> None:
     remedy = 'Use `solver="auto"`, and for data that is large both ways a small `n_components`.'
     check_side(side, MAX_DECOMPOSED, "The matrix that the solver decomposes", remedy)
-    if name in ("svd", "nipals"):
-        return [SOLVERS[each] for each in dict.fromkeys([name, "svd"])]
-    return [*(each._replace(solve=partial(_minding_offset, each.solve)) for each in [*solvers, direct]), SOLVERS["svd"]]
 
 
 def lanczos_may_win(shape: tuple[int, ...], wanted: Wanted) -> bool:
-    """This bound, and the one below, are where the timings of benchmarks/solvers.py cross."""
+    """Whether Lanczos can beat a whole decomposition. The bounds here and below are from benchmarks/solvers.py."""
     return isinstance(wanted, int) and min(shape) >= 140 + 18 * wanted
 
 
@@ -99,12 +105,14 @@ def _lanczos(M: int, N: int, wanted: Wanted, effort: float) -> Solver:
 
 
 def _minding_offset(solve: Solve, Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
-    """Sums about zero get the first try. If only their offset spoils the answer, centre first and go again."""
+    """Raw sums get the first try. If only their offset spoils the answer, centre first and go again."""
     found = solve(Xc, wanted, precision)
-    if not isinstance(Xc, Centred) or is_trusted(found, wanted, precision):
+    if not isinstance(Xc, Centred):
         return found
-    is_otherwise_trusted = is_trusted(found._replace(offset_error=0.0), wanted, precision)
-    return solve(Xc.centred_first, wanted, precision) if is_otherwise_trusted else found
+    with_offset = found._replace(offset_error=Xc.offset_error(found.P))
+    if is_trusted(found, wanted, precision) and not is_trusted(with_offset, wanted, precision):
+        return solve(Xc.centred_first, wanted, precision)
+    return with_offset
 
 
 def _too_large(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:

@@ -31,12 +31,12 @@ def by_svd(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenp
     for _ in range(MOST_ROUNDS):
         done += int(np.count_nonzero(lam[done:] > RESOLVED * lam[done:].max()))
         above_noise = lam > precision.noise_floor(P)
-        if done >= min(len(lam), precision.how_many(lam[:done], wanted)) or not above_noise[done:].any():
+        if done >= min(len(lam), precision.count_to_keep(lam[:done], wanted)) or not above_noise[done:].any():
             break
         lam[done:], P[:, done:] = _small_components(Xc, P[:, :done], P[:, done:], M)
     real = np.flatnonzero(above_noise[:done])
     real = real[np.argsort(-lam[real], kind="stable")]
-    kept = real[: precision.how_many(lam[real], wanted)]
+    kept = real[: precision.count_to_keep(lam[real], wanted)]
     return Eigenpairs(lam[kept], P[:, kept])
 
 

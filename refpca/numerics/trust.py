@@ -14,7 +14,9 @@ ACCURACY = 1e-8  # of each kept eigenvalue, relative to itself
 # Any solver but the SVD has two errors in each eigenvalue:
 DECOMPOSING_ERROR = 1e-15  # times the largest eigenvalue
 SUMMING_ERROR = 3e-14  # times the mean square of what was summed. Repeated rows, whose errors add up, come near this.
+SMALLEST_SHARE = DECOMPOSING_ERROR / ACCURACY  # of the largest eigenvalue: below it, only the SVD can be trusted
 
+ROUNDING_PER_TERM = ROUNDING / 4  # of a long sum
 SMALLEST_SPREAD, LARGEST_SUM = 1e-151, 1e154  # outside these, squares leave the range of floats
 
 
@@ -27,7 +29,7 @@ class Precision(NamedTuple):
     max_rank: int
     crowding: float  # N / M for a wide table, where the errors of many columns pile up in few components; otherwise 1
 
-    def how_many(self, lam: Vector, wanted: Wanted) -> int:
+    def count_to_keep(self, lam: Vector, wanted: Wanted) -> int:
         """How many components meet the request. It is more than len(lam) if these do not."""
         if isinstance(wanted, float):
             return min(count_reaching(eq.variance_shares(lam, self.total_variance), wanted), self.max_rank)
@@ -52,7 +54,7 @@ class Eigenpairs(NamedTuple):
 
 def is_trusted(found: Eigenpairs, wanted: Wanted, precision: Precision) -> bool:
     """Whether the eigenvalues are enough, and each is far above its error. If not, the next solver gets its turn."""
-    if not precision.how_many(found.lam, wanted) <= len(found.lam) <= precision.max_rank:
+    if not precision.count_to_keep(found.lam, wanted) <= len(found.lam) <= precision.max_rank:
         return False
     error = DECOMPOSING_ERROR * found.lam[0] + SUMMING_ERROR * precision.crowding * precision.spread.max() ** 2
     noise = precision.crowding * precision.rounding.max() ** 2
@@ -64,8 +66,8 @@ def precision_of(M: int, header: Header, moments: Moments, spread: Vector, weigh
     N = len(spread)
     if not SMALLEST_SPREAD < spread.max() < LARGEST_SUM / max(M, N):
         raise _out_of_range(float(spread.max()))
-    in_storing = header.precision * (weights * np.abs(moments.mean) + spread) + weights * header.inherited_rounding
-    in_summing = ROUNDING * max(M, N) ** 0.5 / 4 * spread  # like a random walk, it grows with the root of the length
+    in_storing = header.epsilon * (weights * np.abs(moments.mean) + spread) + weights * header.inherited_rounding
+    in_summing = ROUNDING_PER_TERM * np.sqrt(max(M, N)) * spread  # errors add up like the steps of a random walk
     max_rank = min(M - bool(center), int(np.count_nonzero(weights)))
     return Precision(spread, in_storing + in_summing, float(spread @ spread), max_rank, max(1, N / M))
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from .._blocks import slices
 from ..equations.notation import Matrix, Vector
+from .moments import SMALLEST
 from .trust import Precision
 
 # A fold's sum of squares is a difference. If less than this share of the whole is left, as when a column is constant
@@ -64,44 +65,46 @@ class WeightedFolds:
         self.y_squares = (y_squares - n * self.y_mean**2).sum(axis=1)
 
         self.used = np.broadcast_to(all_squares > 0, self.mean.shape) & (True if columns is None else columns)
-        is_known = (own_squares > LEAST_LEFT * all_squares) | ~self.used
-        self.is_usable = is_known.all(axis=1) & (self.y_squares >= LEAST_LEFT * np.vdot(table.Y, table.Y))
+        near_rounding = n * (2 * table.precision.rounding) ** 2  # the fold's own low-variance filter must decide
+        is_known = (own_squares > LEAST_LEFT * all_squares + near_rounding) | ~self.used
+        has_y = (self.y_squares > max(LEAST_LEFT * np.vdot(table.Y, table.Y), SMALLEST**2)) | (table.Y.size == 0)
+        self.is_usable = is_known.all(axis=1) & has_y
         sd = np.sqrt(np.where(is_known & self.used, own_squares, 1) / (n - 1))
-        self.weights = self.used * (table.precision.spread / sd) ** table.scale_power  # Xc = (Z - mean) * weights
-        self.spread = sd * self.weights
+        self.factors = self.used * (table.precision.spread / sd) ** table.scale_power  # Xc = (Z - mean) * factors
+        self.spread = sd * self.factors
         self.max_rank = np.minimum(np.count_nonzero(counts, axis=1) - 1, self.used.sum(axis=1))
 
         self.YtX = all_YtZ + YtZ - (n * self.y_mean)[:, :, None] * self.mean[:, None, :]
-        self.YtX *= self.weights[:, None, :]
+        self.YtX *= self.factors[:, None, :]
 
-    def precision(self, b: int) -> Precision:
+    def precision(self, fold: int) -> Precision:
         """For the test of trust. The sums are as coarse as those of the whole table, if that is coarser."""
-        whole, weights, spread = self.table.precision, self.weights[b], self.spread[b]
-        crowding = max(1.0, len(spread) / float(self.n[b, 0]))
-        summed = np.maximum(spread, whole.spread * weights)
-        return Precision(summed, whole.rounding * weights, float(spread @ spread), int(self.max_rank[b]), crowding)
+        whole, factors, spread = self.table.precision, self.factors[fold], self.spread[fold]
+        crowding = max(1.0, len(spread) / float(self.n[fold, 0]))
+        summed = np.maximum(spread, whole.spread * factors)
+        return Precision(summed, whole.rounding * factors, float(spread @ spread), int(self.max_rank[fold]), crowding)
 
-    def cross_products(self, b: int) -> Matrix:
+    def cross_products(self, fold: int) -> Matrix:
         """One fold's XcᵀXc: that of all the rows, less the rows that are left out, plus the extra copies."""
-        change, mean, weights = self.counts[b] - 1, self.mean[b], self.weights[b]
+        change, mean, factors = self.counts[fold] - 1, self.mean[fold], self.factors[fold]
         left_out, extra = self.table.Z[change < 0], self.table.Z[change > 0] * np.sqrt(change[change > 0, None])
         products = self.table.cross_products - left_out.T @ left_out
         if len(extra):
             products += extra.T @ extra
-        products -= np.outer(self.n[b] * mean, mean)
-        return products if (weights == 1).all() else products * weights * weights[:, None]
+        products -= np.outer(self.n[fold] * mean, mean)
+        return products if (factors == 1).all() else products * factors * factors[:, None]
 
-    def distinct_gram(self, b: int) -> tuple[Vector, Matrix]:
+    def distinct_gram(self, fold: int) -> tuple[Vector, Matrix]:
         """One fold's distinct rows, and their Xc Xcᵀ with each row times the root of its weight."""
-        rows = np.flatnonzero(self.counts[b])
-        counts, weights = self.counts[b, rows], self.weights[b]
-        if self.table.scale_power == 0 and (weights == (self.table.precision.spread > 0)).all():
+        rows = np.flatnonzero(self.counts[fold])
+        counts, factors = self.counts[fold, rows], self.factors[fold]
+        if self.table.scale_power == 0 and (factors == (self.table.precision.spread > 0)).all():
             G = self.table.gram[rows][:, rows]
         else:
-            scaled = self.table.Z[rows] * weights
+            scaled = self.table.Z[rows] * factors
             G = scaled @ scaled.T
-        with_mean = G @ counts / self.n[b]  # each row's product with the fold's mean
-        G = G - with_mean - with_mean[:, None] + with_mean @ counts / self.n[b]
+        with_mean = G @ counts / self.n[fold]  # each row's product with the fold's mean
+        G = G - with_mean - with_mean[:, None] + with_mean @ counts / self.n[fold]
         return rows, G * np.sqrt(counts) * np.sqrt(counts)[:, None]
 
     def through_rows(self) -> Multiplier:
@@ -113,7 +116,8 @@ class WeightedFolds:
         """XcᵀXc v from the cross-products of all the rows, if for h products that is less work than `through_rows`."""
         (B, M), N = self.counts.shape, self.mean.shape[1]
         change = self.counts[:, self._changed] - 1
-        # The work for one fold, in multiplications. One with a few vectors runs at a fraction of the full speed.
+        # The work for one fold, in multiplications. The constants are estimates: a product with a few vectors runs far
+        # below the full speed, and so does each pass over a matrix of the fold's own.
         slowness = 1 + 16 / B
         by_rows = 2 * M * N * h * slowness
         by_few_rows = (N + 2 * change.shape[1]) * N * h * slowness
@@ -123,16 +127,16 @@ class WeightedFolds:
         if by_few_rows < by_own_matrix:
             Z = self.table.Z[self._changed]
             return self._centred_and_scaled(lambda V: V @ self.table.cross_products + (V @ Z.T * change) @ Z)
-        matrices = [self.cross_products(b) for b in range(B)]
+        matrices = [self.cross_products(fold) for fold in range(B)]
         return lambda V: np.array([products @ v for products, v in zip(matrices, V)])
 
     def _centred_and_scaled(self, times: Multiplier) -> Multiplier:
-        sums, is_unscaled = self.n * self.mean, (self.weights == 1).all()
+        sums, is_unscaled = self.n * self.mean, (self.factors == 1).all()
 
         def centred(V: Matrix) -> Matrix:
             return times(V) - sums * dot_by_row(self.mean, V)
 
-        return centred if is_unscaled else lambda V: centred(V * self.weights) * self.weights
+        return centred if is_unscaled else lambda V: centred(V * self.factors) * self.factors
 
 
 def _weighted_sums(Z: Matrix, Y: Matrix, counts: Matrix) -> tuple[Matrix, Matrix, Matrix]:

@@ -91,10 +91,10 @@ def _rounding_after(step: Step, X: Matrix, header: Header, random: np.random.Gen
     A step can hide it, as centring does, so it is measured: nudge some rows in their last digits, and compare.
     """
     rows = np.asarray(X[:: max(1, len(X) // NUDGED_ROWS)], dtype=float)
-    before = header.precision * np.nan_to_num(np.abs(rows)) + header.inherited_rounding
+    before = header.epsilon * np.nan_to_num(np.abs(rows)) + header.inherited_rounding
     if not before.any():
         return np.zeros(len(step.kept_columns))
-    gain = max(NUDGE / np.max(header.precision), 1)
+    gain = max(NUDGE / np.max(header.epsilon), 1)
     with np.errstate(all="ignore"):
         moved = step._apply(rows + gain * before * random.choice([-1, 1], rows.shape)) - step._apply(rows)
     after = np.nan_to_num(np.abs(moved)).mean(axis=0) / gain

@@ -229,3 +229,9 @@ def test_steps_on_a_mapped_file_stay_out_of_memory(tmp_path):
     X, pca = np.load(tmp_path / "X.npy", mmap_mode="r"), PCA(2, steps=[SNV()])
     assert peak_bytes(lambda: pca.fit(X)) < X.nbytes / 10
     assert_allclose(pca.eigenvalues_, PCA(2).fit(SNV().fit_transform(np.array(X))).eigenvalues_)
+
+
+def test_a_new_setting_waits_for_the_next_fit():
+    X = correlated(10, 3)
+    pca = PCA(2).fit(X)
+    assert_array_equal(pca.set_params(whiten="zca").transform(X), pca.scores(X))

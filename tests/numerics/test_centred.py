@@ -24,7 +24,7 @@ def stand_ins(X, mean, random):
         for layout, near_zero in product((X, np.asfortranarray(X)), (True, False)):
             yield Centred(layout, mean, weights, near_zero), Xc
         moments = Moments(mean, X.std(axis=0, ddof=1))
-        yield Centred(X, mean, weights, True, moments._replace(about_zero=True)), Xc
+        yield Centred(X, mean, weights, True, moments._replace(raw_sums=True)), Xc
         yield Centred(X, mean, weights, True, moments._replace(covariance=C)), Xc
         yield Centred(X, mean / 2, weights, False, moments._replace(remainder=mean / 2)), Xc
 
@@ -39,7 +39,7 @@ def test_whole_and_blocks(X, mean, random):
         assert equal(data.whole(), Xc)
         assert equal(np.vstack(list(data.blocks())), Xc)
         assert equal(data.centred_first.whole(), Xc)
-        assert not data.centred_first.about_zero
+        assert not data.centred_first.raw_sums
 
 
 @on(ONE_BLOCK + TALL + WIDE)

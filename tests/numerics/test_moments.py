@@ -31,10 +31,10 @@ def test_moments_are_those_of_the_equations(X, Xc):
 
 @identity.where(shapes=[(40_000, 14)], examples=3)
 def test_large_data_is_summed_about_zero_only_when_its_offset_is_small(X, Xc, mean, s):
-    for offset, about_zero in [(0, True), (100 * s, False)]:
+    for offset, raw_sums in [(0, True), (100 * s, False)]:
         for with_covariance in (False, True):
             found = moments_of(X + offset, with_covariance)
-            assert found.about_zero == about_zero
+            assert found.raw_sums == raw_sums
             assert is_zero(found.mean - (mean + offset))
             assert equal(found.sd, s)
         assert equal(found.covariance, eq.covariance_matrix(Xc))

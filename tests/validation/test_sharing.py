@@ -149,3 +149,10 @@ def test_only_the_fold_that_cannot_be_trusted_takes_the_plain_loop():
 def test_memory_does_not_grow_with_rows_times_folds():
     X = correlated(4000, 10)
     assert peak_bytes(lambda: cross_validate(PLS(3), X, X[:, 0] + X[:, 1] ** 2, folds="loo")) < 4000 * 4000 * 8 / 8
+
+
+def test_a_response_too_small_to_square_takes_the_plain_loop():
+    members = bootstrap(PCR(2), WIDE, 1e-170 * WIDE[:, 0], n_resamples=3).models
+    agree(
+        [member.r2_ for member in members], [m.r2_ for m in bootstrap(PCR(2), WIDE, WIDE[:, 0], n_resamples=3).models]
+    )
