@@ -39,6 +39,8 @@ def fit(args: Namespace) -> None:
 
 
 def _fit_coordinates(args: Namespace, table: Table, out: Results) -> None:
+    if args.drop_rows and len(table) < table.shape[1]:
+        raise ValueError("In a table of distances each sample is also a column. Name those columns in --exclude too.")
     model = inputs.build(PrincipalCoordinates, args, "distances, which are not preprocessed").fit(table)
     say(model)
     save(model, out.folder / "model.npz")

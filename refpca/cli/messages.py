@@ -95,7 +95,8 @@ def _with_row_names(message: str, table: Table, start: int | None) -> tuple[str,
         return ", ".join(row_phrase(table, m) for m in found)
 
     def cell(match: re.Match[str]) -> str:
-        return f"{phrase(match[1])}, column {match[3] or match[2]}"
+        by_place = repr(table.variable_names[int(match[2]) - 1]) if message.startswith("X ") else match[2]
+        return f"{phrase(match[1])}, column {match[3] or by_place}"
 
     if message.startswith("`blanks`"):  # the rows of another file
         return message, rows

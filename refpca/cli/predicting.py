@@ -21,6 +21,7 @@ from ..models.pls import PLS
 from ..models.regression import Regression
 from ..models.score_model import ScoreModel
 from ..monitoring import Monitor
+from ..validation.resampling import refuse_unfilled_gaps
 from . import choosing, inputs
 from .checking import fit_monitor, write_check
 from .choosing import Training
@@ -41,6 +42,8 @@ def fit_regression(args: Namespace) -> None:
             y = inputs.response(train, args.response, args.classes)
             training = Training(train, y, inputs.groups(args, train))
             largest = choosing.largest_model(args, _model(args, y), training)
+            if args.select and isinstance(largest, Regression):
+                refuse_unfilled_gaps(train, largest.steps_)
         with about(train, args, first_row=None):
             model, held_out = _choose(args, largest, training, test is None, out)
             final, monitor = _fit(args, model, training, out)
@@ -61,6 +64,8 @@ def fit_regression(args: Namespace) -> None:
 
 
 def _refuse_idle_options(args: Namespace) -> None:
+    if len(set(args.response)) < len(args.response):
+        raise ValueError("--response names a column twice. Name each one once.")
     inputs.refuse_options(args, "whiten", "does not change a prediction. Leave it out.")
     if args.kernel != "polynomial":
         inputs.refuse_options(args, "degree", "needs --kernel polynomial.")

@@ -35,6 +35,7 @@ def with_cells(frame, **cells):
         ("fit gap.csv --response y --test 0.5", 2),
         ("fit gap.csv --response y --test 0.5 --seed 1", 2),
         ("fit gap.csv --response y --method ols --select", 2),
+        ("fit gap.csv --response y --method pcr --solver nipals --components 1 --select", 2),
         ("fit whole.csv --response y --test gap.csv", 2),
         ("components gap.csv", 2),
         ("explain gap.csv --drop-rows s01", 2),
