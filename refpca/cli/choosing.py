@@ -15,7 +15,7 @@ from ..io.table import Table
 from ..models.refitting import refit
 from ..validation import CrossValidation
 from ..validation.resampling import fit_at_most, with_progress
-from ..validation.selection import Selectable
+from ..validation.selection import Selectable, eliminate
 from ..validation.splits import group_numbers, make_folds
 from .predictions import Single
 from .terminal import progress
@@ -73,16 +73,8 @@ def with_chosen_size(args: Namespace, model: Single, found: CrossValidation) -> 
 
 def with_selected_variables(args: Namespace, model: Single, training: Training) -> Single:
     """The model on the variables that backward elimination keeps."""
-    # Two outer folds are the fewest. Their error is not used, since `nested_predictions` finds it.
-    return validation.select_features(
-        cast(Selectable, model),
-        training.table,
-        training.y,
-        ranking=args.select,
-        folds=2,
-        groups=training.groups,
-        random_state=args.seed,
-    ).model
+    table, y, groups = training.table, training.y, training.groups
+    return eliminate(cast(Selectable, model), table, y, ranking=args.select, groups=groups, random_state=args.seed)
 
 
 def nested_predictions(args: Namespace, largest: Single, training: Training) -> Matrix:

@@ -1,6 +1,7 @@
 """From arguments to a table, its responses, and a model's settings."""
 
 import re
+import unicodedata
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import fields
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .. import preprocessing
-from .._checks import Header, as_labels, refuse_bad_cells
+from .._checks import Header, as_labels
 from .._estimator import Estimator
 from .._indicators import is_missing_label
 from .._matching import matched_rows
@@ -20,7 +21,7 @@ from ..io.reading import read_table
 from ..io.table import Table
 from ..models.refitting import repeated_rows
 from .arguments import number_or_word
-from .messages import Located, about, row_phrase
+from .messages import Located, row_phrase
 from .terminal import say, tell
 
 Model = TypeVar("Model", bound=Estimator)
@@ -57,21 +58,16 @@ def read(args: Namespace, labels: Iterable[str] = (), aside: bool = False, like:
     :param labels: further columns that are not variables.
     :param like: the columns of the model that is applied to the table.
     """
-    table = _read_file(args, args.table, labels, like).without_rows(args.drop_rows)
+    table = _read_file(args, args.table, labels, like)
+    if args.drop_rows:
+        table = table.without_rows(args.drop_rows)
     if like is None:
         _refuse_empty_columns(table)
         table = table.without_missing(args.response or [])
     table = _complete_rows(args, table, like)
-    for name, levels in table.indicators.items():
-        if like is None and len(levels) < 2:
-            raise ValueError(
-                f"{table.source}: every row has the same {name!r}, so it gives no variable. "
-                "Take it out of --indicators."
-            )
+    if like is None:
+        _check_levels(table)
     (tell if aside else say)("Read", table.summary())
-    if args.command == "explain":
-        with about(table, args):
-            refuse_bad_cells(table.values, table.columns, allow_missing=args.method == "nipals")
     return table
 
 
@@ -110,6 +106,18 @@ def _refuse_empty_columns(table: Table) -> None:
         for n in np.flatnonzero(np.isnan(table.values).all(axis=0)):
             name = table.variable_names[n]
             raise ValueError(f'{table.source}: column {name!r} is empty. Leave it out with `exclude="{name}"`.')
+
+
+def _check_levels(table: Table) -> None:
+    for name, levels in table.indicators.items():
+        if len(levels) < 2:
+            raise ValueError(
+                f"{table.source}: every row has the same {name!r}, so it gives no variable. "
+                "Take it out of --indicators."
+            )
+        plain = [unicodedata.normalize("NFKC", level).casefold().rstrip(". ") for level in levels]
+        if alike := [level for level, spelling in zip(levels, plain) if plain.count(spelling) > 1]:
+            tell(f"Column {name!r} holds {listing(alike)}, which are taken as different levels. Is one mistyped?")
 
 
 def _complete_rows(args: Namespace, table: Table, like: Header | None) -> Table:

@@ -111,5 +111,5 @@ def _verdict(error: float, baseline: float, gains: Vector, guess: str) -> str:
         return f". Nothing beats {guess}, so do not use this model."
     gain, standard_error = beyond.pooled_mean(gains, np.ones(len(gains)))
     if error > baseline / 2 and gain < CLEAR_GAIN * standard_error:
-        return f". Nothing beats {guess} by more than chance could, on so few rows."
+        return f". Nothing beats {guess} by more than chance could."
     return ""

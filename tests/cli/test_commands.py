@@ -254,6 +254,12 @@ def test_a_mapped_file_is_streamed(run):
     assert_allclose(read_table("results/scores.csv").values, PCA(2).fit_transform(X), atol=1e-9)
 
 
+def test_a_long_mapped_file_holds_no_name_for_each_row(run):
+    X = np.random.default_rng(0).random((300_000, 40), dtype=np.float32)
+    np.save("long.npy", X)
+    assert peak_bytes(lambda: run("fit long.npy --components 1")) < 30 * len(X)  # a name takes some 60 bytes
+
+
 def test_progress_shows_only_on_a_terminal(run, monkeypatch):
     for is_terminal in (True, False):
         monkeypatch.setattr(sys, "stderr", stream := io.StringIO())

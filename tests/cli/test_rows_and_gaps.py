@@ -101,6 +101,9 @@ def test_nipals_names_the_row_that_it_would_get_wild(run):
     assert re.search("to row 's20'.*--drop-rows s20, .*--step fill with --solver auto", run(line, status=1))
     run(f"{line} --drop-rows s20")
     run(f"{line} --step fill --solver auto")
+    line = "explain lone.csv --drop-rows s01 --scale sd --components 1 --method nipals"
+    assert re.findall(REMEDY, run(line, status=1)) == ["--drop-rows s20", "--drop-incomplete"]
+    run(f"{line} --drop-incomplete")
 
 
 def test_rows_are_left_out_and_counted(run):
@@ -161,3 +164,10 @@ def test_a_remark_in_the_response_can_be_called_missing(run):
 def test_a_decimal_comma_does_not_split_a_missing_value(run):
     Path("data.csv").write_text("a;b\n0;1,5\n2,5;-999,0\n3,5;4\n1;7\n")
     assert "left out 1 row with missing cells ('2')" in run("fit data.csv --missing=-999,0 --drop-incomplete")
+
+
+def test_levels_that_look_alike_get_a_notice_and_a_single_level_is_refused(run):
+    samples().assign(site=["North", *["north", "west"] * 14, "west"], year="new").to_csv("data.csv")
+    run("fit data.csv --indicators site")
+    assert "'North', 'north', which are taken as different" in run.notices
+    assert "every row has the same 'year'" in run("fit data.csv --indicators site,year", status=1)
