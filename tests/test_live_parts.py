@@ -94,6 +94,10 @@ def test_aligned_lines_are_typeset_as_rows():
     assert formula(r"\begin{aligned} a &= 0 \\ b &= 1 \end{aligned}").count("<mtr>") == 2
 
 
+def test_a_long_formula_is_cut_only_at_its_outer_equals_signs():
+    assert formula(r"s = \sum_{m=1}^{M} (x_m - \bar x)^2 = 36 + 4 + 0 + 4 + 36 = 80").count("<math") == 3
+
+
 def analysed(text, **settings):
     return own_data.respond(text.encode(), "t.csv", {"scale": "none", "gaps": "ask", "n_components": ""} | settings)
 

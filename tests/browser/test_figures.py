@@ -84,7 +84,7 @@ def test_collinearity(visit):
     expected = {"Condition number of X": np.linalg.cond(X)}
     for name, model in {"least squares": LeastSquares(), "PCR": PCR(1)}.items():
         errors = model.fit(X, Y).coefficients_.T - truth
-        expected[f"RMS error of the weights: {name}"] = np.sqrt((errors**2).mean(axis=0))
+        expected[f"RMS error of w1 and w2: {name}"] = np.sqrt((errors**2).mean(axis=0))
     assert_shows(figure, expected)
 
 
@@ -127,10 +127,12 @@ def test_python_loads_once_when_it_is_first_wanted_and_shows_progress(visit):
 
 
 def test_a_failed_download_is_reported_and_can_be_tried_again(visit):
-    figure = open_figure(visit, "drag_points")
+    figure = open_figure(visit, "drag_points", **PHONE)
+    middle(figure.locator(".handle").first)
     figure.page.context.route("**/*.wasm", lambda route: route.abort(), times=1)
     press(figure.locator(".handle").first, "ArrowUp")
     expect(figure.get_by_role("status")).to_contain_text("could not be loaded")
+    expect(figure.get_by_role("status")).to_be_in_viewport()  # though its own place is a screen further down
     press(figure.locator(".handle").first, "ArrowDown")
     assert_shows(figure, pca_numbers(SMITH))
 

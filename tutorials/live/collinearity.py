@@ -39,13 +39,13 @@ def draw(correlation: float, truth: Vector) -> Scene:
     ]
     return Scene(
         [
-            Panel("The two variables", Axis("x1", -3, 3), Axis("x2", -3, 3), data),
             Panel(f"The weights from {REPEATS} experiments", Axis("w1", -3, 5), Axis("w2", -3, 5), weights),
+            Panel("The two variables", Axis("x1", -3, 3), Axis("x2", -3, 3), data),
         ],
         {
             "Condition number of X": eq.condition_number(lam),
-            "RMS error of the weights: least squares": eq.rmse(least_squares.T, truth),
-            "RMS error of the weights: PCR": eq.rmse(pcr.T, truth),
+            "RMS error of w1 and w2: least squares": eq.rmse(least_squares.T, truth),
+            "RMS error of w1 and w2: PCR": eq.rmse(pcr.T, truth),
         },
     )
 
@@ -53,7 +53,8 @@ def draw(correlation: float, truth: Vector) -> Scene:
 FIGURE = LiveFigure(
     "Raise the collinearity",
     "Each experiment has the same X, and new noise in y. Raise the correlation: in which direction does least "
-    "squares scatter? Then drag the true weights away from the dashed line. When does PCR become the worse method?",
+    "squares scatter? The remedy of the next lesson, PCR, allows only weights along PC1, the dashed line. Drag the "
+    "true weights away from that line. When does PCR become the worse method?",
     draw,
     {"correlation": Slider("Correlation of x1 and x2", CORRELATIONS, 0.9), "truth": Draggable(np.array([1.0, 1.0]))},
     ["normal_equations", "score_coefficients", "implicit_coefficients", "condition_number"],

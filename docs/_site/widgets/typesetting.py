@@ -4,8 +4,9 @@ import re
 
 from latex2mathml.converter import convert
 
-from .markup import Html, tag
+from .markup import Html, joined, tag
 
+SHORTEST_PIECE = 12  # characters of LaTeX: a lone symbol stays with what it equals
 # What latex2mathml does not know, and what it is given in its place.
 BEFORE = {
     r"\\mathrm\{(\w\w+)\}": r"\\text{\1}",  # else its letters come out italic
@@ -27,12 +28,23 @@ AFTER = {
 
 
 def inline_formula(latex: str) -> Html:
-    return _mathml(latex, "inline")
+    return joined(_mathml(side, "inline") for side in _sides(latex))
 
 
 def formula(latex: str) -> Html:
-    """Each of the formulas on a line is an element of its own, so that they wrap on a narrow screen."""
-    return tag("div", *(_mathml(part, "block") for part in latex.split(r"\qquad")), class_="formula")
+    """Formulas on a line of their own. A narrow screen breaks the line between them, or else before an equals sign."""
+    parts = [tag("span", *(_mathml(side, "block") for side in _sides(part))) for part in latex.split(r"\qquad")]
+    return tag("div", *parts, class_="formula")
+
+
+def _sides(latex: str) -> list[str]:
+    """The formula, cut before each equals sign that is outside all groups, since a browser never wraps MathML."""
+    cuts, depth = [0], 0
+    for token in re.finditer(r"(\\begin|\\left\b|{)|(\\end|\\right\b|})|=", latex):
+        depth += bool(token[1]) - bool(token[2])
+        if token[0] == "=" and depth == 0 and len(latex[cuts[-1] : token.start()].strip()) > SHORTEST_PIECE:
+            cuts.append(token.start())
+    return [latex[start:end] for start, end in zip(cuts, [*cuts[1:], len(latex)])]
 
 
 def _mathml(latex: str, display: str) -> Html:
