@@ -25,6 +25,7 @@ add_module_names = False
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
+pygments_dark_style = "github-dark"  # the default underlines names of modules, as if they were links
 html_favicon = "_site/static/icon.svg"
 html_math_renderer = "mathml"
 html_static_path = ["_site/static"]
