@@ -77,14 +77,18 @@ print(Xc)
 #
 # $$s^2 = \frac{1}{M - 1}\sum_{m=1}^{M} (x_m - \bar x)^2$$
 #
+# Here $x_m$ is the value for sample number $m$, and $\bar x$ is the mean of this one variable. The sign $\sum$ tells us
+# to add one term for each sample.
+#
 # Why $M - 1$ and not $M$? We measured the deviations from the mean of these same five students, and that mean lies
 # closer to them than the mean of all students would. The squares therefore come out a little too small. Dividing by
-# $M - 1$ corrects this on average. We divide by $M - 1$ everywhere in this course.
+# $M - 1$ corrects this on average. Every variance and covariance in this course is divided by $M - 1$.
 #
 # $$\text{maths: } \frac{36 + 4 + 0 + 4 + 36}{4} = 20, \qquad \text{physics: } \frac{9 + 1 + 16 + 1 + 25}{4} = 13$$
 #
 # A variance is in squared units. Its square root $s$ is the *standard deviation*, which has the same unit as the data.
-# You can think of it as the typical distance from the mean. Here it is 4.47 marks in maths and 3.61 marks in physics.
+# You can think of it as the typical distance from the mean, and we often call it the *spread* of the variable. Here it
+# is 4.47 marks in maths and 3.61 marks in physics.
 
 # %%
 print("variances:          ", eq.variances(Xc))
@@ -99,8 +103,8 @@ assert eq.variances(Xc).tolist() == [20, 13] and mean.tolist() == [12, 10]
 #
 # Now multiply each student's deviation in maths by the same student's deviation in physics. If the student is above
 # both means, or below both, the product is positive. If the student is above one mean and below the other, the product
-# is negative. So the sum of the products tells us which kind of student has more weight. The *covariance* of two
-# variables $x$ and $y$ is this sum, divided by $M - 1$:
+# is negative. So the sign of the sum tells us whether the positive or the negative products are larger in total. The
+# *covariance* of two variables $x$ and $y$ is this sum, divided by $M - 1$:
 #
 # $$\mathrm{cov}(x, y) = \frac{1}{M - 1}\sum_{m=1}^{M} (x_m - \bar x)(y_m - \bar y)$$
 #
@@ -108,8 +112,8 @@ assert eq.variances(Xc).tolist() == [20, 13] and mean.tolist() == [12, 10]
 #
 # $$\frac{(-6)(-3) + (-2)(1) + (0)(-4) + (2)(1) + (6)(5)}{4} = \frac{18 - 2 + 0 + 2 + 30}{4} = 12.$$
 #
-# This is the number that we asked for. It is positive, so the two marks tend to rise together. The next picture shows
-# three larger sets of made-up data, with the sign of each point's product.
+# This is the one number that we asked for at the start. It is positive, so the two marks tend to rise together. The
+# next picture shows three larger sets of made-up data, with the sign of each point's product.
 
 # %% tags=["check"]
 assert Xc.prod(axis=1).tolist() == [18, -2, 0, 2, 30] and eq.pair_covariance(*X.T) == 12
@@ -184,7 +188,8 @@ assert eq.covariance_matrix(Xc * 100 / 20)[0, 1] == 300
 
 # %% [markdown]
 # Here are both matrices for real data: the length and width of a sepal and of a petal, in centimetres, for 150 iris
-# flowers of three species. (A sepal is one of the outer leaves of a flower.)
+# flowers of three species. (The petals are the coloured inner leaves of a flower, and the sepals are the outer ones.
+# The three species are called setosa, versicolor and virginica.)
 
 # %%
 iris = datasets.iris()

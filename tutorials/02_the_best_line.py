@@ -41,7 +41,7 @@ plt.show()
 
 # %% [markdown]
 # The middle line looks best, and for two reasons. The points on it are spread far apart, so we can still tell the
-# students from each other. And the grey segments are short, so little is lost. In this lesson we shall see that these
+# students from each other. And the grey segments are short, so little is lost. In this lesson we will see that these
 # two reasons are really the same one.
 #
 # ## The position along a line
@@ -54,14 +54,16 @@ plt.show()
 # line. Its position along the line is called its *score*, $t$. The score is measured from the origin, and it is
 # positive in the direction of $p$.
 #
-# To calculate a score we use the *dot product* $x^\top p$: multiply the two vectors entry by entry, and add. The dot
-# product equals the two lengths times the cosine of the angle between the vectors. So it is zero for vectors at right
-# angles. And when $p$ has length 1 it is $\|x\|\cos(\text{angle})$, which is just the distance that $x$ reaches along
-# the line. Eva has the centred marks $x = (6, 5)$, so Eva's score is
+# Write $x$ for the centred marks of one student, which is one row of $X_c$ written as a vector. To calculate a score we
+# use the *dot product* $x^\top p$: multiply the two vectors entry by entry, and add. The dot product equals the two
+# lengths times the cosine of the angle between the vectors. So it is zero for vectors at right angles. And when $p$ has
+# length 1 it is $\|x\|\cos(\text{angle})$, which is just the distance that $x$ reaches along the line. Eva has the
+# centred marks $x = (6, 5)$, so Eva's score is
 #
 # $$t = x^\top p = 6 \times 0.8 + 5 \times 0.6 = 7.8.$$
 #
-# A matrix product takes the dot product of every row at once. So the scores of all the students are $t = X_c\,p$.
+# A matrix product takes the dot product of every row at once. So the scores of all the students are $t = X_c\,p$. Here
+# $t$ is a vector, and its entry $t_m$ is the score of student number $m$.
 
 # %%
 p = np.array([0.8, 0.6])
@@ -105,15 +107,17 @@ plt.show()
 #
 # Add up that equation over all the students:
 #
-# $$\underbrace{\sum_m \|x_m\|^2}_{\text{total}} = \underbrace{\sum_m t_m^2}_{\text{kept}}
-# + \underbrace{\sum_m \|e_m\|^2}_{\text{error}}$$
+# $$\underbrace{\sum_m \|x_m\|^2}_{\text{total}} = \underbrace{\sum_m t_m^2}_{\text{kept}} +
+# \underbrace{\sum_m \|e_m\|^2}_{\text{error}}$$
 #
 # We call the last sum the *error* of the line: it is the sum of the squares of all the entries of all the residuals.
 #
-# The left side does not mention the line. It is the same for every line that we try. So whatever the scores gain, the
-# error must lose. The scores have a mean of zero, because the data is centred. Their sum of squares is therefore
-# $M - 1$ times their variance. It follows that **the line whose scores have the most variance is the line with the
-# least error**. Here are the numbers for our three lines.
+# The left side does not mention the line. It is the same for every line that we try. So if the kept part grows, the
+# error must shrink by the same amount.
+#
+# The scores have a mean of zero, because they are made from centred columns. Their sum of squares is therefore $M - 1$
+# times their variance. It follows that **the line whose scores have the most variance is the line with the least
+# error**. Here are the numbers for our three lines.
 
 # %%
 print("line              variance   kept + error = total")
@@ -125,12 +129,16 @@ for name, p in lines.items():
     print(f"{kept:6.0f} + {error:5.0f} = {kept + error:5.0f}")
 
 # %% [markdown]
-# We do not even need the scores to find their variance. Put $t = X_c\,p$ into the formula for a variance, and the
-# covariance matrix appears:
+# We do not even need the scores to find their variance. Their sum of squares is the dot product $t^\top t$. Put in
+# $t = X_c\,p$, and remember that its transpose is $p^\top X_c^\top$. The covariance matrix then appears:
 #
 # $$\frac{t^\top t}{M - 1} = \frac{p^\top X_c^\top X_c\,p}{M - 1} = p^\top C p$$
 #
-# So $C$ knows the variance in every direction. Let us turn the line through half a circle, one degree at a time.
+# For the middle line, $Cp = (20 \times 0.8 + 12 \times 0.6,\ 12 \times 0.8 + 13 \times 0.6) = (23.2, 17.4)$. The dot
+# product of this with $p$ is $0.8 \times 23.2 + 0.6 \times 17.4 = 29$, as in the table.
+#
+# So from $C$ we can find the variance in any direction. Let us turn the line through half a circle, one degree at a
+# time.
 
 # %%
 degrees = np.arange(181)
@@ -155,6 +163,7 @@ plt.show()
 
 # %% tags=["check"]
 assert np.trace(C) == 33 and round(29 / 33, 2) == 0.88 and degrees[worst] - degrees[best] == 90
+assert np.allclose(C @ [0.8, 0.6], [23.2, 17.4])
 
 # %% [markdown]
 # The best direction is $p = (0.8, 0.6)$, our middle line. It is called the *first principal component*, or *PC1*. It
@@ -164,10 +173,10 @@ assert np.trace(C) == 33 and round(29 / 33, 2) == 0.88 and degrees[worst] - degr
 #
 # ## PC1 is not the regression line
 #
-# You may have met another "best line". The *regression line* predicts a variable $y$ from a variable $x$. It takes $x$
-# as given and counts only the mistakes in $y$. So it makes the squared *vertical* distances to the line as small as
-# possible. It goes through the means, and its slope is the covariance divided by the variance of $x$. Lesson 10
-# explains this formula.
+# You may have met another "best line". The *regression line* predicts a variable $y$ from a variable $x$. (In this
+# section, $x$ and $y$ are the two axes of the picture.) It takes $x$ as known and counts only the mistakes in $y$. So
+# it makes the squared *vertical* distances to the line as small as possible. It goes through the means, and its slope
+# is the covariance divided by the variance of $x$. Lesson 10 explains this formula.
 #
 # PC1 does not predict one variable from the other. It treats both alike, and measures the distances *at right angles*
 # to the line. A different question gets a different answer:

@@ -41,8 +41,9 @@ axes[0].legend(fontsize=11, loc="upper left", frameon=False)
 plt.show()
 
 # %% [markdown]
-# Usually $Cp$ points in a new direction. But for $p = (0.8, 0.6)$ it is (23.2, 17.4), which is exactly 29 times $p$. We
-# have seen these numbers before: that $p$ was the best line, and 29 was its variance. This is no accident.
+# Usually $Cp$ points in a new direction. In the last two panels it does not: the thin arrow lies along the thick one.
+# For $p = (0.8, 0.6)$, the result is (23.2, 17.4), which is exactly 29 times $p$. We have seen these numbers before:
+# that $p$ was the best line, and 29 was its variance. This is no accident.
 #
 # ## What an eigenvector is
 #
@@ -63,9 +64,13 @@ assert np.allclose(C @ [0.8, 0.6], 29 * trials[2]) and np.allclose(C @ [-0.6, 0.
 # At the top of a hill the ground is level. In the same way, when $p$ is the best direction, turning it very slightly
 # cannot raise the variance. Let us see what a slight turn does.
 #
-# Take a unit vector $q$ at right angles to $p$, and a tiny number $\varepsilon$. Then $p + \varepsilon q$ is $p$ turned
-# slightly towards $q$. Its squared length is $1 + \varepsilon^2$, and $\varepsilon^2$ is so small that we can ignore
-# it. Multiply out the variance in this new direction. Because $C$ is symmetric, $p^\top C q$ equals $q^\top C p$, so
+# Take a unit vector $q$ at right angles to $p$, and a tiny number $\varepsilon$ (epsilon). Then $p + \varepsilon q$ is
+# $p$ turned slightly towards $q$. By Pythagoras' theorem, its squared length is $1 + \varepsilon^2$. We can ignore
+# $\varepsilon^2$, which is far smaller even than $\varepsilon$, so this is still a unit vector.
+#
+# Multiplying out the variance in this new direction gives four terms:
+# $p^\top C p + \varepsilon\, p^\top C q + \varepsilon\, q^\top C p + \varepsilon^2\, q^\top C q$. We ignore the last
+# one. The middle two are equal, because $C$ is symmetric. So
 #
 # $$(p + \varepsilon q)^\top C\,(p + \varepsilon q) \approx p^\top C p + 2\varepsilon\, q^\top C p.$$
 #
@@ -100,7 +105,8 @@ assert np.allclose(C @ [0.8, 0.6], 29 * trials[2]) and np.allclose(C @ [-0.6, 0.
 # $$(20 - \lambda)(13 - \lambda) - 12 \times 12 = \lambda^2 - 33\lambda + 116 = 0.$$
 #
 # Notice where the two numbers come from. The 33 is the sum of the diagonal of $C$, which is called its *trace*. The 116
-# is the determinant of $C$, which is $20 \times 13 - 12 \times 12$. The usual formula for a quadratic equation gives
+# is the determinant of $C$, which is $20 \times 13 - 12 \times 12$. For any two variables, the equation is
+# $\lambda^2 - \text{trace} \times \lambda + \text{determinant} = 0$. The usual formula for a quadratic equation gives
 #
 # $$\lambda = \frac{33 \pm \sqrt{33^2 - 4 \times 116}}{2} = \frac{33 \pm \sqrt{625}}{2} = \frac{33 \pm 25}{2}.$$
 #
@@ -119,15 +125,16 @@ assert np.allclose(np.poly(C), [1, -33, 116]) and 33**2 - 4 * 116 == 625 and np.
 # Take the eigenvalues one at a time, and do three things for each.
 #
 # 1. **Find the direction.** Put $\lambda_1 = 29$ into the first equation. It becomes $-9u + 12v = 0$. One solution is
-#    $u = 12$, $v = 9$. In general you can take $(c_{12},\ \lambda - c_{11})$. The second equation says the same thing,
-#    so use it as a check: $12 \times 12 - 16 \times 9 = 0$.
-# 2. **Divide by the length.** The length is $\sqrt{12^2 + 9^2} = 15$, so $p_1 = (12, 9)/15 = (0.8, 0.6)$.
+#    $u = 12$, $v = 9$. In general you can take $(c_{12},\ \lambda - c_{11})$, where $c_{11}$ and $c_{12}$ are the first
+#    row of $C$. The second equation says the same thing, so use it as a check: $12 \times 12 - 16 \times 9 = 0$.
+# 2. **Divide by the length.** The length is $\sqrt{12^2 + 9^2} = 15$, so the first eigenvector is
+#    $p_1 = (12, 9)/15 = (0.8, 0.6)$.
 # 3. **Choose the sign.** The vectors $p$ and $-p$ lie along the same line, and both are right. Different programs make
 #    different choices. In this course we look at the entry that is largest in size, and make it positive. If two are
 #    equally large, we make the first one positive.
 #
 # For $\lambda_2 = 4$ the first equation is $16u + 12v = 0$. One solution is (12, −16), which has length 20. Dividing
-# gives (0.6, −0.8). Its largest entry is negative, so we change both signs: $p_2 = (-0.6, 0.8)$.
+# gives (0.6, −0.8). The entry that is largest in size, −0.8, is negative. So we change both signs: $p_2 = (-0.6, 0.8)$.
 
 # %%
 for eigenvalue in (29, 4):
@@ -141,7 +148,9 @@ for eigenvalue in (29, 4):
 #
 # $$P = \begin{pmatrix} 0.8 & -0.6 \\ 0.6 & 0.8 \end{pmatrix}$$
 #
-# The entries of $P$ are called the *loadings*. Each row belongs to one variable, and each column to one eigenvector.
+# The entries of $P$ are called the *loadings*. Each row belongs to one variable, and each column to one eigenvector. A
+# whole column is also called a *loading vector*, or just a loading.
+#
 # For more than two variables we let the computer do the work. We write `lam` for $\lambda$.
 
 # %%
@@ -157,7 +166,7 @@ print(P)
 # their eigenvalues. A covariance matrix of $N$ variables has $N$ of them, with these properties.
 #
 # - They are at right angles to each other, or *orthogonal*. Here $0.8 \times (-0.6) + 0.6 \times 0.8 = 0$. (This is
-#   true for every symmetric matrix, and we shall use it without proof.) As each also has length 1, $P^\top P = I$.
+#   true for every symmetric matrix, and we will use it without proof.) As each also has length 1, $P^\top P = I$.
 # - PC2 has the most variance of all the directions at right angles to PC1. PC3 has the most of all the directions at
 #   right angles to both, and so on.
 # - No eigenvalue is negative, because each one is a variance.
@@ -171,12 +180,13 @@ print("shares:", eq.variance_shares(lam, lam.sum()).round(3))
 assert np.allclose(P, [[0.8, -0.6], [0.6, 0.8]]) and np.allclose(P.T @ P, np.eye(2)) and np.isclose(lam.sum(), 33)
 
 # %%
-# Figure: The components are the axes of the cloud. Each arrow is one standard deviation, √λ, long. | Slides 7
+# Figure: The components are the axes of the cloud. Each arrow is √λ long, the spread along it. | Slides 7
 ax = plots.panels("components", size=(6, 5))
 ax.plot(*Xc.T, "o", markersize=8, zorder=3)
 angles = np.linspace(0, 2 * np.pi, 200)
 arrows = P * np.sqrt(lam)
-ax.plot(*arrows @ [np.cos(angles), np.sin(angles)], color="lightgrey")
+ax.plot(*arrows @ [np.cos(angles), np.sin(angles)], color="lightgrey", label="the shape of the cloud")
+ax.legend(fontsize=11, loc="lower right")
 for a, (tip, side) in enumerate(zip(arrows.T, ["left", "right"])):
     ax.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "-|>", "lw": 2, "color": "black", "shrinkA": 0})
     ax.text(*tip * 1.1, f"PC{a + 1}, λ = {lam[a]:.0f}", fontsize=12, ha=side)

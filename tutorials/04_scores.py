@@ -44,6 +44,7 @@ for ax, (title, view) in zip(axes, views.items()):
     for axis in (space.xaxis, space.yaxis, space.zaxis):
         axis.labelpad = -10
         axis.label.set_size(13)
+space.set_zlabel("")  # in the view from the edge, it would land on the next panel
 axes[2].scatter(*scores.T, c=scores[:, 0])
 axes[2].set(title="The plane, laid flat", xlabel="Position along PC1", ylabel="Position along PC2")
 axes[2].set(xlim=(-6, 6), ylim=(-4, 4), aspect=1)
@@ -85,9 +86,10 @@ print(T)
 assert np.allclose(P, [[0.8, -0.6], [0.6, 0.8]]) and np.allclose(eq.covariance_matrix(T), np.diag([29, 4]))
 
 # %% [markdown]
-# The loadings tell us what the scores mean. PC1 adds the two marks, so it measures how well a student did in general.
-# PC2 subtracts maths from physics, so it tells us which subject a student is better at. If you choose the other sign
-# for a component, all its scores change sign too, and nothing else changes.
+# The loadings tell us what the scores mean. Both loadings of PC1 are positive, so a good mark in either test raises the
+# score. PC1 therefore measures how well a student did in general. On PC2, physics raises the score and maths lowers it,
+# so PC2 tells us which subject a student is better at. If you choose the other sign for a component, all its scores
+# change sign too, and nothing else changes.
 #
 # The scores are new variables, so they have a covariance matrix of their own.
 
@@ -96,8 +98,11 @@ print(eq.covariance_matrix(T).round(6) + 0)  # adding 0 turns -0 into 0
 
 # %% [markdown]
 # The variances of the scores are the eigenvalues, as lesson 3 promised. And the covariance is zero: **the scores are
-# uncorrelated**. The two marks partly repeated each other, but the two scores do not. The reason is that the covariance
-# of the two scores is $p_1^\top C p_2 = \lambda_2\, p_1^\top p_2$, and the components are at right angles.
+# uncorrelated**. The two marks partly repeated each other, but the two scores do not.
+#
+# Here is the reason. The two columns of scores are $X_c\,p_1$ and $X_c\,p_2$. Their covariance is their dot product
+# divided by $M - 1$, which is $p_1^\top C p_2$. Since $Cp_2 = \lambda_2\,p_2$, this equals $\lambda_2\, p_1^\top p_2$.
+# And $p_1^\top p_2$ is zero, because the components are at right angles.
 #
 # ## Keeping fewer components
 #
@@ -159,7 +164,8 @@ plt.show()
 #
 # Two more students take the tests later, and get the marks (17, 10) and (14, 16). We want to compare them with the
 # first five, so we must measure them from the same origin and along the same line. We therefore subtract the **old**
-# means and use the **old** component. Nothing is calculated again from the new students.
+# means and use the **old** component. Nothing is calculated again from the new students. The old samples are also
+# called the *calibration* samples, and their mean is the *calibration mean*.
 #
 # The first new student has the centred marks $(17 - 12,\ 10 - 10) = (5, 0)$, and so the score
 # $5 \times 0.8 + 0 \times 0.6 = 4$. The second has (2, 6), and the score 5.2.
@@ -183,11 +189,12 @@ assert np.allclose(P1[:, 0], [0.8, 0.6])
 # | Find the eigenvalues | $\det(C - \lambda I) = 0$ | they add up to the trace of $C$ |
 # | Find the unit eigenvectors | $(C - \lambda I)\,p = 0$ | they are at right angles |
 # | Keep $h$ of them, and find the scores | $T = X_c P$ | their variances are the eigenvalues |
-# | Reconstruct | $\hat X = T P^\top + \mathbf{1}\bar x^\top$ | the error fits the eigenvalues left out |
+# | Reconstruct | $\hat X = T P^\top + \mathbf{1}\bar x^\top$ | the error is $M - 1$ times the eigenvalues left out |
 #
-# From now on the class `PCA` will take these steps for us. `PCA(1)` asks for one component. Its method `fit` finds the
-# means and the components from the data. We call the result a *model*. What a model has learned has a name that ends in
-# an underscore, such as `pca.loadings_`. The method `transform` gives the scores of any samples, old or new.
+# From now on the Python class `PCA` will take these steps for us. `PCA(1)` asks for one component. Its method `fit`
+# finds the means and the components from the data. We call the result a *model*. What a model has learned has a name
+# that ends in an underscore, such as `pca.loadings_`. The method `transform` gives the scores of any samples, old or
+# new.
 
 # %%
 pca = PCA(1).fit(X)
@@ -210,8 +217,8 @@ print(problem)
 # 1. Work your problem with a pencil, and then check each part. The course's website has a form for this. In Python, put
 #    your means in place of the zeros in a line such as `print(teaching.check(problem, "mean", [0, 0]))`. If an answer
 #    is wrong, the checker tries to name the mistake.
-# 2. Reconstruct the five students from PC2 alone, with `PCA().fit(X).reconstruct(X, keep=[2])`. Predict the error
-#    first.
+# 2. Reconstruct the five students from PC2 alone, with `PCA().fit(X).reconstruct(X, keep=[2])`. Here `PCA()` finds
+#    every component, and `keep` lists the ones to use. Work out the error before you run it.
 # 3. A student's marks are exactly the means. What are the scores?
 # 4. Fit `PCA(1)` to the ten points `datasets.smith().values`. Find the error of the reconstruction, and check it with
 #    the eigenvalue that was left out.
@@ -220,7 +227,8 @@ print(problem)
 #
 # ## Answers
 #
-# 1. `print(problem.key)` works through every step of your problem.
+# 1. `print(problem.key)` works through every step of your problem. It writes $T_K$ and $P_K$ for the columns of $T$ and
+#    $P$ that we keep, and $E$ for the matrix of residuals.
 # 2. Now PC1 is the component that is left out, so the error is $4 \times 29 = 116$.
 # 3. They are all zero, because the centred marks are zero.
 # 4. The error is 0.442. There are ten points and the second eigenvalue is 0.0491, and $9 \times 0.0491 = 0.442$.

@@ -36,11 +36,13 @@ plt.show()
 # %% [markdown]
 # They do not. In grams, PC1 is almost exactly the mass. In kilograms, it is almost exactly the length. Both people see
 # a share of nearly 100%, and both might think that they have found something. (That is why refpca prints a warning when
-# one column holds nearly all the variance.)
+# one column holds nearly all the variance. It calls columns without names x1, x2 and so on.) In the right panel the
+# masses differ so little that two of the fish lie on top of each other.
 #
-# PCA looks for the direction with the most variance, and a variance depends on the unit. A variable with a much larger
-# *spread* than the others takes PC1 for itself. Note that it is the spread that counts, and not the size of the values.
-# Adding a million to every length would change nothing, because centring takes the million away again.
+# PCA looks for the direction with the most variance, and a variance depends on the unit. If one variable has a much
+# larger spread than the others, PC1 points almost exactly along that variable. Note that it is the spread that counts,
+# and not the size of the values. Adding a million to every length would change nothing, because centring takes the
+# million away again.
 #
 # <!-- live: change_units -->
 #
@@ -72,7 +74,7 @@ print("the same from kilograms:", np.allclose(eq.autoscale(in_units["kilograms"]
 
 # %% tags=["check"]
 assert X[0].tolist() == [17, 70] and ((X - mean) ** 2).T.tolist() == [[9, 1, 1, 1, 4], [900, 900, 0, 900, 900]]
-assert np.allclose(PCA().fit(X + [1e6, 0]).loadings_, PCA().fit(X).loadings_)
+assert np.allclose(eq.center(X + [1e6, 0], eq.column_means(X + [1e6, 0])), X - mean)
 
 # %% [markdown]
 # ## PCA of autoscaled data
@@ -85,9 +87,10 @@ assert np.allclose(PCA().fit(X + [1e6, 0]).loadings_, PCA().fit(X).loadings_)
 # We have divided a covariance by both standard deviations, so this number is the correlation $r$. **The covariance
 # matrix of autoscaled data is the correlation matrix.**
 #
-# For two variables the characteristic equation is now $(1 - \lambda)^2 - r^2 = 0$. Its solutions are $1 + r$ and
-# $1 - r$. We list the larger one first, which is $1 - r$ when $r$ is negative. Here they are 1.875 and 0.125. They add
-# up to 2, the number of variables. So the shares are $1.875/2 = 93.75\%$ and $0.125/2 = 6.25\%$.
+# For two variables the characteristic equation is now $(1 - \lambda)^2 - r^2 = 0$. So $1 - \lambda$ is $r$ or $-r$, and
+# the eigenvalues are $1 + r$ and $1 - r$. We list the larger one first, which is $1 - r$ when $r$ is negative. Here
+# they are 1.875 and 0.125. They add up to 2, the number of variables. So the shares are $1.875/2 = 93.75\%$ and
+# $0.125/2 = 6.25\%$.
 
 # %%
 R = eq.covariance_matrix(Xs)
@@ -105,9 +108,9 @@ assert np.allclose(R, np.corrcoef(X.T)) and np.allclose(pca.explained_variance_r
 #
 # ## Three choices
 #
-# Anything that we do to the data before the PCA is called *preprocessing*. Its purpose is to bring forward the
-# *signal*, which is what we want to see, and to push back the *clutter*, which is everything else. Clutter may be
-# random errors of measurement, an unwanted effect, or just a choice of units.
+# Anything that we do to the data before the PCA is called *preprocessing*. Its purpose is to separate the *signal*,
+# which is what we want to see, from the *clutter*, which is everything else. Clutter may be random errors of
+# measurement, an unwanted effect, or just a choice of units.
 #
 # PC1 is always the direction whose scores have the largest sum of squares. Preprocessing decides what is squared.
 #
@@ -132,8 +135,8 @@ plt.show()
 
 # %% [markdown]
 # Now for real data: 13 chemical measurements of 178 wines. The wines come from three *cultivars*, which are varieties
-# of grape. The measurements have different units. One of them, proline, has a standard deviation of 315. The next
-# largest is magnesium, with 14.
+# of grape. The measurements have different units. You need no chemistry to follow them. One of them, the amount of a
+# substance called proline, has a standard deviation of 315. The next largest is magnesium, with 14.
 
 # %%
 wine = datasets.wine()
@@ -157,8 +160,8 @@ plt.show()
 
 # %% [markdown]
 # With centring alone, PC1 has 99.8% of the variance, but it is proline and almost nothing else. After autoscaling it
-# has only 36.2%, but it draws on many variables, and the cultivars separate. So a large share does not prove that a
-# model is good.
+# has only 36.2%, but many variables have a part in it, and the cultivars separate. So a large share does not prove that
+# a model is good.
 #
 # **Autoscale when the variables have different units.** When they all have the same unit, and a larger spread really is
 # more important, only centre. Autoscaling would then enlarge the variables that hardly change, and with them their
@@ -182,8 +185,8 @@ assert mean.tolist() == [20, 100]
 
 # %% [markdown]
 # The means and standard deviations are part of the model, just as the loadings are, and `transform` uses them for you.
-# A common mistake is to autoscale a new batch with the batch's own means. Let us try both ways, on a batch of wines
-# that all come from cultivar 3.
+# New samples often arrive in a group, or *batch*. A common mistake is to autoscale a batch with its own means and
+# standard deviations. Let us try both ways, on a batch of wines that all come from cultivar 3.
 
 # %%
 is_new = (wine["cultivar"] == 3) & (np.arange(len(wine)) % 3 == 0)
@@ -195,7 +198,7 @@ wrong = eq.project(eq.autoscale(batch.values), pca.loadings_)
 # %%
 # Figure: New wines of cultivar 3 land among their own kind only if we use the training means. | Intro, eq. 3 and 6
 axes = plots.panels("calibrate_and_apply", 1, 2, sharex=True, sharey=True)
-for ax, title, T in zip(axes, ["Right: the training mean and s", "Wrong: the batch's own"], [right, wrong]):
+for ax, title, T in zip(axes, ["Right: with the training means", "Wrong: with the batch's own means"], [right, wrong]):
     plots.scores(pca, training, training["cultivar"], label="cultivar", ax=ax).set_title(title)
     ax.plot(*T.T, "kX", markersize=9, markeredgecolor="white")
 axes[0].legend(axes[0].lines[-1:], ["new batch"], fontsize=11, loc="lower left")
@@ -203,8 +206,10 @@ plt.show()
 
 # %% [markdown]
 # With its own means, the batch lands in the middle of the plot. Any batch would land there, because we have subtracted
-# the very difference that we wanted to see. Since every later sample is compared with the training samples, they must
-# be typical of what is to come.
+# exactly the difference that we wanted to see.
+#
+# Every later sample is compared with the training samples. So the training samples must be typical of those that we
+# expect later.
 #
 # ## Exercises
 #
@@ -228,7 +233,9 @@ print(problem)
 #
 # ## Answers
 #
-# 1. `print(problem.key)` works through every step of your problem.
+# 1. `print(problem.key)` works through every step of your problem. It writes the division of each column by its
+#    standard deviation as a product with the matrix $\mathrm{diag}(s)^{-1}$, which has the numbers $1/s$ on its
+#    diagonal and zeros elsewhere.
 # 2. To 13. They add up to the total variance, and each of the 13 columns has variance 1.
 # 3. No. Its spread has not changed, so the components do not change at all.
 # 4. Magnesium has the next largest spread, so it takes over the centred PC1. The autoscaled PC1 does not change.

@@ -28,6 +28,9 @@ plots.scores(pca, wine, cultivar, label="cultivar", ellipse="classes", ax=ax)
 plt.show()
 
 # %% [markdown]
+# The printed summary names the *solver*, which is the method that found the eigenvectors. Its *cumulative* share is the
+# total of the shares so far.
+#
 # ## The score plot shows the samples
 #
 # A *score plot* has one point for each sample, placed by its scores on two components. It is the best plane of lesson
@@ -69,7 +72,7 @@ plt.show()
 # The largest loadings of PC1 are those of flavanoids (0.42) and total phenols (0.39). Both measure the same family of
 # substances from the grape. Cultivar 3 lies on the left of the score plot, so we expect its wines to be low in both.
 # The largest loadings of PC2 are colour intensity (0.53) and alcohol (0.48). Cultivar 2 lies at the bottom, so we
-# expect pale wines with less alcohol. Always check such a story against the original table.
+# expect pale wines with less alcohol. Always check such a reading against the original table.
 
 # %%
 print("means of cultivar     1      2      3")
@@ -93,9 +96,10 @@ plt.show()
 # and one variable is the wine's first score times the variable's first loading, plus the same for the second. That is
 # the dot product of the wine's point with the variable's arrow.
 #
-# So to read a biplot, **extend the arrow to a line, and project the points on it**. A point that lands far out on the
-# side of the tip has a high value. A point that lands at the origin has an average value. A point that lands behind the
-# origin has a low value. The distance from a point to the tip of the arrow means nothing.
+# So to read a biplot, **extend the arrow to a line, and project the points on it**. A point that lands far from the
+# origin, in the direction of the arrow, has a high value. A point that lands at the origin has an average value. A
+# point that lands on the other side of the origin has a low value. The distance from a point to the tip of the arrow
+# means nothing.
 #
 # The next picture does this for one variable, proline, and compares the reading with the real values.
 
@@ -133,8 +137,9 @@ plt.show()
 # ## How well is a variable shown?
 #
 # Take one variable, and find its correlation with the scores on PC1 and with the scores on PC2. Use these two numbers
-# as the tip of an arrow. This picture is called the *correlation circle*, because no arrow can leave a circle of radius
-# 1. The squared length of an arrow is the share of that variable's variance that the two components hold.
+# as the tip of an arrow. The squared length of the arrow is then the share of that variable's variance that the two
+# components hold. A share cannot be more than 1, so no arrow can leave a circle of radius 1. That is why this picture
+# is called the *correlation circle*.
 
 # %%
 correlations = pca.correlations(wine)
@@ -165,15 +170,16 @@ plt.show()
 # - Arrows that point opposite ways have a negative correlation. Hue and malic acid have −0.56.
 # - Arrows at right angles have little correlation. Flavanoids and colour intensity have −0.17.
 #
-# A **short** arrow belongs to a variable that mostly points out of the page, and its angles can mislead. Ash points
-# almost the same way as colour intensity, but their correlation is only 0.26. The picture holds just 25% of the
-# variance of ash.
+# A **short** arrow belongs to a variable that lies mostly along the components that we left out. You can think of it as
+# pointing out of the page. Its angles can mislead. Ash points almost the same way as colour intensity, but their
+# correlation is only 0.26. The picture holds just 25% of the variance of ash.
 #
 # ## How well is a sample shown?
 #
 # A sample can also lie far above or below the page. To find out, divide its squared distance from the origin in the
-# picture by its squared distance from the origin in all the variables. This share is called the *squared cosine*, or
-# $\cos^2$, because it is that of the angle between the sample and the plane. Near 1, the picture shows the sample well.
+# picture by its squared distance from the origin in all the variables. This share is called the *squared cosine*,
+# because it equals $\cos^2$ of the angle between the sample and the plane. If it is near 1, the picture shows the
+# sample well.
 
 # %%
 shown = pca.cos2(wine).sum(axis=1)  # PC1 and PC2 together
@@ -183,9 +189,10 @@ print(f"wine {worst + 1}: scores {T[worst].round(2)}, squared cosine {shown[wors
 print(f"it is further from the mean than {np.mean(distances < distances[worst]):.0%} of the wines")
 
 # %% [markdown]
-# Wine 97 lies close to the origin of the score plot, so it looks like an average wine. In fact it is further from the
-# mean than most wines are. It is unusual in directions that the picture leaves out. Points that are far apart in a
-# score plot really are different, but points that are close together may not be alike.
+# Wine 97 has the scores (−0.54, −0.37). It lies close to the origin of the score plot, so it looks like an average
+# wine. In fact it is further from the mean than most wines are. It is unusual in directions that the picture leaves
+# out. Points that are far apart in a score plot really are different, but points that are close together may not be
+# alike.
 #
 # ## When the variables are a spectrum
 #
@@ -194,9 +201,9 @@ print(f"it is further from the mean than {np.mean(distances < distances[worst]):
 # natural order. So we draw a component as a curve: its loadings against the wavelength. A component is then a *shape*,
 # and a score says how much of that shape a sample holds.
 #
-# We simulate 200 spectra of 200 wavelengths. Each has four peaks of random heights, and a small random error at every
-# wavelength. Every component has length 1, however unimportant it is. To show each at its typical size in the data, we
-# multiply it by the standard deviation of its scores, $\sqrt\lambda$.
+# We simulate 200 spectra of 200 wavelengths. Each has four peaks of random heights, and a small random error, or
+# *noise*, at every wavelength. Every component has length 1, however unimportant it is. To show each at its typical
+# size in the data, we multiply it by the standard deviation of its scores, $\sqrt\lambda$.
 
 # %%
 spectra = datasets.four_peaks()
@@ -217,9 +224,9 @@ plt.show()
 
 # %% [markdown]
 # Four things change from one spectrum to the next, and four components stand out. But no component is a single peak.
-# The four heights vary about equally, so many mixtures of the peaks would do almost as well, and chance picks among
-# them. This is a general warning. **A component is a direction of large variance. It need not be one real cause.** What
-# PCA finds reliably here is the set of all the spectra that the four shapes can make together.
+# The four heights vary about equally, so many mixtures of the peaks have almost the same variance, and chance decides
+# which of them becomes PC1. This is a general warning. **A component is a direction of large variance. It need not be
+# one real cause.** What PCA finds reliably here is the set of all the spectra that the four shapes can make together.
 #
 # ## Exercises
 #

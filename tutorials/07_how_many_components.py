@@ -30,8 +30,10 @@ plt.show()
 
 # %% [markdown]
 # A picture of the eigenvalues or their shares, in order, is called a *scree plot*. (Scree is the loose stones at the
-# foot of a cliff.) Noise has no favourite direction, so it gives many small eigenvalues of about the same size. (For
-# the spectra they are almost too small to see.) Signal gives a few large ones. We look for the *elbow*, where the steep
+# foot of a cliff.) The bars are the shares, and the rising line is their total so far.
+#
+# Noise is about equally large in every direction, so it gives many small eigenvalues of about the same size. (For the
+# spectra they are almost too small to see.) Signal gives a few large ones. We look for the *elbow*, where the steep
 # part meets the flat part, and keep the components before it. For the spectra that is easy. For the wines, two people
 # might well disagree, so we would like a rule.
 #
@@ -72,9 +74,12 @@ assert count_components(wine, scale="sd").wanted_share == 0.95
 # There is a trap here. Suppose that we find the scores of a held-out row and reconstruct the row from them. The row's
 # own values went into its scores, so each value has helped to predict itself. Then every extra component lowers the
 # error, even a component of pure noise. A fair test hides one value, finds the scores from the **other** values of the
-# row, and predicts the hidden one. The function `eq.left_out_residuals` gives the errors of this fair test for all the
-# values at once. It needs each variable's *leverage*, the sum of its squared loadings, which says how much a value
-# helps itself.
+# row, and predicts the hidden one.
+#
+# We need not really hide the values one by one. A variable's *leverage* is the sum of its squared loadings. It is the
+# weight that a value has in its own reconstruction. Dividing the residual by 1 minus the leverage gives exactly the
+# error of the fair test, and `eq.left_out_residuals` does this. The function `split` chooses at random which rows to
+# hold out.
 
 # %%
 train, test = split(spectra)  # the row numbers of the two parts
@@ -134,8 +139,12 @@ plots.component_counts(counts, ax=plots.panels("five_rules", size=(9, 4.6)))
 plt.show()
 
 # %% [markdown]
-# Three of the rules are drawn as curves. Each keeps components until an eigenvalue falls below its curve. The other two
-# are drawn as vertical lines. The answers run from 2 to 10, because the rules ask different questions.
+# The vertical axis of this picture is *logarithmic*: equal steps along it multiply the value by the same factor. This
+# lets us see large and small values together. The label $10^0$ means 1, and $10^{-1}$ means one tenth.
+#
+# Three of the rules are drawn as curves. (The pieces of the stick are multiplied by the total variance, so that we can
+# compare them with eigenvalues.) Each of these rules keeps components until an eigenvalue falls below its curve. The
+# other two are drawn as vertical lines. The answers run from 2 to 10, because the rules ask different questions.
 #
 # No rule is right for every job, so let your purpose decide.
 #
@@ -157,11 +166,11 @@ plt.show()
 # ## Answers
 #
 # 1. The total is 4, so the running shares are 55%, 81.25% and 93.75%, and three components reach 90%. Kaiser's rule
-#    keeps two. The first two pieces of the stick are 52.1% and 27.1%. PC1 has 55% and passes, but PC2 has 26.25% and
-#    fails, so the stick keeps one.
+#    keeps two. The first two pieces of the stick are 52.1% and 27.1%. PC1 has 55%, which is more than its piece. PC2
+#    has 26.25%, which is less, so the stick keeps one.
 # 2. The share of the variance and Kaiser's rule are fooled. Noise has variance too, so reaching a share needs most of
-#    its components. And chance makes the eigenvalues unequal, so at least one of them is always above their mean. Here
-#    8 of the 20 are. The other three rules keep none.
+#    its components. And chance makes the eigenvalues unequal, so at least one of them must be above their mean. Here 8
+#    of the 20 are. The other three rules keep none.
 # 3. Hardly. The largest eigenvalues of the noise are now near 1, and those of the peaks rise only a little above them.
 
 # %%

@@ -75,7 +75,7 @@ Xc = eq.center(X, pca.mean_)
 P_K = eq.feature_vector(pca.loadings_, [1, 2, 3, 4])
 T_K = eq.project(Xc, P_K)
 X_hat = eq.reconstruct(T_K, P_K, pca.mean_)
-print("shapes:", "T_K", T_K.shape, " P_K", P_K.shape, " X_hat", X_hat.shape)
+print("rows and columns:", "T_K", T_K.shape, " P_K", P_K.shape, " X_hat", X_hat.shape)
 print("the model gives the same:", np.allclose(pca.reconstruct(X, keep=[1, 2, 3, 4]), X_hat))
 print("all the components give X:", np.allclose(pca.reconstruct(X), X))
 
@@ -87,9 +87,9 @@ print("all the components give X:", np.allclose(pca.reconstruct(X), X))
 #
 # ## Why the noise goes away
 #
-# Each spectrum has 200 variables, so it is a point in a space of 200 directions. The peaks use only four of those
-# directions. The noise is spread evenly over all of them. When we keep four components, we keep nearly all the signal,
-# but only a small part of the noise.
+# Each spectrum has 200 variables, so there are 200 directions, all at right angles, in which it can differ from the
+# mean. The peaks use only four of those directions. The noise is spread evenly over all of them. When we keep four
+# components, we keep nearly all the signal, but only a small part of the noise.
 #
 # We can measure how far the reconstruction is from two things: from the measurements, and from the truth.
 
@@ -110,7 +110,7 @@ ax = plots.panels("two_errors")
 ax.semilogx(sizes[1:], from_data[1:], "s-", markersize=3, label="from the measured data")
 ax.semilogx(sizes[1:], from_truth[1:], "o-", markersize=3, label="from the truth")
 ticks = [1, 2, 4, 10, 20, 50, 199]
-ax.set(xlabel="Number of components", ylabel="RMS error", xticks=ticks, xticklabels=ticks)
+ax.set(xlabel="Number of components (logarithmic scale)", ylabel="RMS error", xticks=ticks, xticklabels=ticks)
 ax.minorticks_off()
 ax.legend(fontsize=11)
 plt.show()
@@ -120,9 +120,9 @@ assert X.shape == (200, 200) and np.argmin(from_truth) == 4 and (np.diff(from_da
 assert round(from_truth[-1] / from_truth[4]) == 5
 
 # %% [markdown]
-# The last row of the table uses every component, so it is the measurement itself. Four components are about five times
-# closer to the truth than that. This works only because the signal here is stronger than the noise. PCA keeps whatever
-# varies most, and it cannot know whether that is what you want.
+# The last row of the table uses every component, so it is the measurement itself. With four components, the error from
+# the truth is about five times smaller than that of the measurement. This works only because the signal here is
+# stronger than the noise. PCA keeps whatever varies most, and it cannot know whether that is what you want.
 #
 # ## What is left: the residuals
 #

@@ -10,7 +10,7 @@
 # hopeless, and we may want only the first few components anyway. Can we start from a guess, and improve it step by
 # step?
 #
-# The film shows such a method at work. It starts from a very bad guess, and the line turns until it lies on PC1.
+# The animation shows such a method at work. It starts from a very bad guess, and the line turns until it lies on PC1.
 
 # %%
 import matplotlib.pyplot as plt
@@ -59,7 +59,7 @@ animation
 #
 # ## Back and forth
 #
-# NIPALS works on the centred data, which we shall call $E$ here. We want a column of scores $t$ and a vector of
+# NIPALS works on the centred data, which we will call $E$ here. We want a column of scores $t$ and a vector of
 # loadings $p$ for which the reconstruction $t p^\top$ is as close as possible to $E$. Finding both at once is hard. But
 # if we know one of them, the other is easy.
 #
@@ -67,8 +67,8 @@ animation
 #
 # **If we know $t$,** look at one column $x$ of $E$. Its reconstruction is $t$ times a single loading. The best loading
 # is therefore the slope of the regression line that predicts $x$ from $t$. In lesson 2 that slope was a covariance
-# divided by a variance. The two factors $M - 1$ cancel, which leaves $x^\top t / t^\top t$. The product $E^\top t$
-# gives the tops of these fractions for all the columns at once.
+# divided by a variance. Here the covariance is $x^\top t / (M - 1)$ and the variance is $t^\top t / (M - 1)$, so the
+# slope is $x^\top t / t^\top t$. The product $E^\top t$ gives $x^\top t$ for all the columns at once.
 #
 # So we guess $t$, and go back and forth. One iteration is
 #
@@ -87,8 +87,8 @@ animation
 # you its own first guess.) Keep whatever signs the arithmetic gives you. The sign rule of lesson 3 can wait until the
 # end, and if you then change the sign of $p$, you must change that of $t$ too.
 #
-# 1. **The loading.** Take the dot product of each column with $t$. For maths it is $36 + 4 + 0 + 4 + 36 = 80$, and for
-#    physics it is $18 - 2 + 0 + 2 + 30 = 48$. The length of (80, 48) is 93.30. Dividing by it gives
+# 1. **The loading vector.** Take the dot product of each column with $t$. For maths it is $36 + 4 + 0 + 4 + 36 = 80$,
+#    and for physics it is $18 - 2 + 0 + 2 + 30 = 48$. The length of (80, 48) is 93.30. Dividing by it gives
 #    $p = (0.857, 0.514)$.
 # 2. **The scores.** Take the dot product of each row with $p$. For Ada it is $(-6)(0.857) + (-3)(0.514)$, which is
 #    about −6.69. All five are $t = (-6.69, -1.20, -2.06, 2.23, 7.72)$.
@@ -129,10 +129,12 @@ assert second.round(2).tolist() == [93.30, 67.91] and np.linalg.norm(second).rou
 # $$E \leftarrow E - t p^\top$$
 #
 # Use the $t$ and $p$ of the last iteration. The product $t p^\top$ is a matrix of the same size as $E$. Each of its
-# rows is one sample's score times $p$. For Ada, the new row is $(-6, -3) - (-6.6) \times (0.8, 0.6) = (-0.72, 0.96)$.
-# This is her residual from lesson 4, and that is why we use the letter $E$.
+# rows is one sample's score times $p$. For the students, after five iterations, Ada's score is −6.6 and $p$ is (0.8,
+# 0.6). So her new row is $(-6, -3) - (-6.6) \times (0.8, 0.6) = (-0.72, 0.96)$. This is her residual from lesson 4, and
+# that is why we use the letter $E$.
 #
-# The deflated matrix has no variance left along PC1. Its largest component is PC2, so the same loop now finds that.
+# The deflated matrix has no variance left along PC1. The direction with the most variance left is PC2, so the same loop
+# now finds that.
 
 # %%
 deflated = eq.deflate(E, t, p)
@@ -154,9 +156,11 @@ assert t[0].round(2) == -6.6
 #
 # $$Cp = \lambda_1 a\,p_1 + \lambda_2 b\,p_2.$$
 #
-# The wanted part grows by $\lambda_1$, and the unwanted part only by $\lambda_2$. So in each iteration the error is
-# multiplied by about $\lambda_2 / \lambda_1$. For the students that is $4/29 = 0.14$, which is fast. When two
-# eigenvalues are close, the ratio is near 1 and NIPALS is slow. We can watch this happen on the wines.
+# The wanted part, along $p_1$, is multiplied by $\lambda_1$. The unwanted part, along $p_2$, is multiplied only by
+# $\lambda_2$. Then we go back to length 1, so each iteration multiplies the unwanted part by about
+# $\lambda_2 / \lambda_1$. For the students that is $4/29 = 0.14$, which is fast. When two eigenvalues are close, the
+# ratio is near 1 and NIPALS is slow. We can watch this happen on the wines. For each component, the ratio that counts
+# is the next eigenvalue divided by its own.
 
 # %%
 wine = datasets.wine()
@@ -176,7 +180,7 @@ ax = plots.panels("nipals_converging")
 for a, (ratio, dashes) in enumerate(zip(ratios, ["-", "--", "-.", ":"]), start=1):
     changes = [state.change for state in states if state.component == a]
     ax.semilogy(range(1, len(changes) + 1), changes, dashes, linewidth=2, label=f"PC{a}: ratio {ratio:.2f}")
-ax.set(xlabel="Iteration", ylabel="Change in the loading")
+ax.set(xlabel="Iteration", ylabel="Change in p (logarithmic scale)")
 ax.legend(fontsize=11)
 plt.show()
 
@@ -185,11 +189,13 @@ plt.show()
 #
 # If the guess holds none of PC1 at all, so that $a = 0$, then multiplying can never put any in. Many books start from
 # the column with the most variance. If that column happens to be exactly a later component, the loop stays there and
-# seems to have converged. In the table below, the first column is the largest. But the other two are equal, and
-# together they hold more variance. To avoid the trap, refpca starts from a mixture of all the columns.
+# seems to have converged. In the table below, the first column has the most variance. But the other two columns are
+# copies of each other, and together they hold more, so PC1 lies along them. To avoid the trap, refpca starts from a
+# mixture of all the columns.
 
 # %%
 trap = np.array([[1.2, 1, 1], [1.2, -1, -1], [-1.2, 1, 1], [-1.2, -1, -1]])
+print(trap)
 t = trap[:, 0]
 for _ in range(100):
     t, p = eq.nipals_step(trap, t)
@@ -213,11 +219,12 @@ print(problem)
 # 1. Work your problem with a pencil, and then check each part. The course's website has a form for this. In Python, put
 #    your numbers in place of the zeros in a line such as `print(teaching.check(problem, "first loading", [0, 0]))`.
 # 2. Above, a single iteration found PC2 of the students. Why was one enough?
-# 3. Two eigenvalues have the ratio 0.99. About how many iterations make the error a million times smaller?
+# 3. Two eigenvalues have the ratio 0.99. About how many iterations make the unwanted part a million times smaller?
 # 4. Run `print(teaching.explain(X, method="nipals"))` to see the iterations worked out for the students. Does it reach
 #    the same eigenvalues as lesson 3?
 # 5. The *solver* is the method that `PCA` uses to find the components. Fit the autoscaled wines with the solvers
-#    `"covariance"`, `"gram"`, `"svd"`, `"lanczos"` and `"nipals"`. Do the loadings agree?
+#    `"covariance"`, `"gram"`, `"svd"`, `"lanczos"` and `"nipals"`. (You need not know how they work. Lesson 18 explains
+#    the Gram matrix and the SVD.) Do the loadings agree?
 #
 # <!-- exercise: nipals -->
 #
@@ -239,4 +246,5 @@ for solver in ("covariance", "gram", "svd", "lanczos", "nipals"):
 # ## In the documents
 #
 # NIPALS is the Lecture's way to build $T$ and $B$, where $B$ is our $P^\top$. Its "Practical Tips" warn that the method
-# assumes centred data. Without centring it finds the force fit about zero of lesson 5.
+# assumes centred data. Without centring it finds the force fit about zero of lesson 5. The Lecture says that in its own
+# program NIPALS is generally the faster way.

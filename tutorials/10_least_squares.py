@@ -1,7 +1,8 @@
 # %% [markdown]
 # # Least squares
 #
-# - **You need:** means, centring and covariance (lesson 1), and the dot product.
+# - **You need:** means, centring and covariance (lesson 1), the dot product (lesson 2), the determinant (lesson 3), and
+#   the derivative of a parabola.
 # - **You will learn:** how to predict one variable from others, why the best prediction solves the normal equations,
 #   and how to say how good it is.
 # - **Time:** about 50 minutes.
@@ -17,8 +18,8 @@
 # | D | 13 | 4 | 11 |
 # | E | 14 | 8 | 18 |
 #
-# Until now, all our variables had the same standing. Here one of them is special. The variable that we want to predict
-# is the *response*, $y$. The variables that we predict it from are the *predictors*, and they are the columns of $X$.
+# Until now, we treated all our variables alike. Here one of them is special. The variable that we want to predict is
+# the *response*, $y$. The variables that we predict it from are the *predictors*, and they are the columns of $X$.
 # Finding a rule that turns predictors into a response is called *regression*, and we say that we *regress* the response
 # *on* the predictors.
 #
@@ -57,16 +58,17 @@ plt.show()
 # ## The best line
 #
 # We write $\hat y$ (say "y hat") for a predicted value. The *residual* of a sample is the amount by which the
-# prediction misses it, $e = y - \hat y$. Residuals are the upright lines in the left panel. They are upright because
+# prediction misses it, $e = y - \hat y$. Residuals are the vertical lines in the left panel. They are vertical because
 # only the height is predicted: the water is taken as known. PCA, in lesson 2, measured its errors at right angles to
 # the line.
 #
 # We cannot just add the residuals, because positive and negative ones would cancel. So we square them first. The line
 # with the least sum of squared residuals is the *least squares* line.
 #
-# The best line passes through the point of means. If it did not, the residuals would have a mean other than zero, and
-# moving the line up or down by that mean would make their sum of squares smaller. So we centre both variables, and only
-# the slope $w$ is left to find. Call the centred columns $x_c$ and $y_c$. The sum of squared residuals is
+# The best line passes through the point $(\bar x, \bar y)$, whose coordinates are the two means. If it did not, the
+# residuals would have a mean other than zero, and moving the line up or down by that mean would make their sum of
+# squares smaller. So we centre both variables, and only the slope $w$ is left to find. Call the centred columns $x_c$
+# and $y_c$. The sum of squared residuals is
 #
 # $$(y_c - w x_c)^\top (y_c - w x_c) = y_c^\top y_c - 2 w\, x_c^\top y_c + w^2\, x_c^\top x_c$$
 #
@@ -113,8 +115,9 @@ assert np.allclose(line.coefficients_, 1.8) and y.mean() == water.mean() == 12
 # $$\begin{pmatrix} 10 & 3 \\ 3 & 10 \end{pmatrix} \begin{pmatrix} w_1 \\ w_2 \end{pmatrix}
 # = \begin{pmatrix} 18 \\ 19 \end{pmatrix}$$
 #
-# To invert a 2 × 2 matrix, swap the two entries on its diagonal, change the sign of the other two, and divide by the
-# determinant. Here the determinant is $10 \times 10 - 3 \times 3 = 91$:
+# The power −1 marks the *inverse* of a matrix, which undoes multiplying by that matrix. To find the inverse of a 2 × 2
+# matrix, swap the two entries on its diagonal, change the sign of the other two, and divide by the determinant. Here
+# the determinant is $10 \times 10 - 3 \times 3 = 91$:
 #
 # $$w = \frac{1}{91} \begin{pmatrix} 10 & -3 \\ -3 & 10 \end{pmatrix} \begin{pmatrix} 18 \\ 19 \end{pmatrix}
 # = \frac{1}{91} \begin{pmatrix} 123 \\ 136 \end{pmatrix} = \begin{pmatrix} 1.352 \\ 1.495 \end{pmatrix}$$
@@ -134,16 +137,17 @@ assert np.allclose(91 * w, [123, 136]) and round(w[0], 2) < 1.8
 
 # %% [markdown]
 # The coefficient of water has fallen from 1.8 to 1.352. In this table, seedlings with more water also had a little more
-# light, and the first line gave water the credit for both. A coefficient says how the prediction changes with one
-# predictor *while the others stay the same*, so it depends on which others are in the model.
+# light, so the slope for water alone included some of the effect of the light. A coefficient says how the prediction
+# changes with one predictor *while the others stay the same*, so it depends on which others are in the model.
 #
 # ## Predicting a new sample
 #
-# The next seedling will get 13 ml of water and 7 hours of light. We centre it with the means of the five that we learnt
-# from, which are 12 and 6. That gives $(1, 1)$, so $\hat y = 12 + 1.352 + 1.495$, which is about 14.85 cm.
+# The next seedling will get 13 ml of water and 7 hours of light. We centre it with the means of the five that we
+# learned from, which are 12 and 6. That gives $(1, 1)$, so $\hat y = 12 + 1.352 + 1.495$, which is about 14.85 cm.
 #
 # We can also collect the constant parts in one number, the *intercept* $\bar y - \bar x^\top w$, where $\bar x$ holds
-# the means of the predictors. It is the prediction for a sample whose predictors are all zero. Any prediction is then
+# the means of the predictors. It is the prediction for a sample whose predictors are all zero. (Such a sample may be
+# far from our data, so the intercept need not make sense alone. Here it is a negative height.) Any prediction is then
 # the intercept plus $x^\top w$, with no centring. The model `LeastSquares` does all these steps.
 
 # %%
@@ -155,9 +159,10 @@ print("prediction:  ", model.predict([[13, 7]]).round(2))
 # %% [markdown]
 # ## How good is the fit?
 #
-# Two numbers are in common use. The *root mean squared error* (RMSE) is the size of a typical residual, in the units of
-# the response. $R^2$ (say "R squared") is the share of the response's variance that the model explains. It is 1 for a
-# perfect fit, and 0 for a model that is no better than always predicting the mean.
+# Two numbers are in common use. The *root mean squared error* (RMSE) is the RMS error of lesson 7. It is the size of a
+# typical residual, in the units of the response. It is a plain mean, so we divide by $M$. $R^2$ (say "R squared") is
+# the share of the response's variance that the model explains. It is 1 for a perfect fit, and 0 for a model that is no
+# better than always predicting the mean.
 #
 # $$\mathrm{RMSE} = \sqrt{\frac{e^\top e}{M}}, \qquad R^2 = 1 - \frac{e^\top e}{y_c^\top y_c}$$
 #
@@ -177,7 +182,7 @@ plt.show()
 
 # %% [markdown]
 # The light raises $R^2$ from 0.56 to 0.91. But be careful: we have judged the model on the same five seedlings that it
-# learnt from. Exercise 3 shows how far that can mislead, and lesson 13 gives a fair test.
+# learned from. Exercise 3 shows how far that can mislead, and lesson 13 gives a fair test.
 #
 # ## The pseudo-inverse
 #
@@ -185,7 +190,7 @@ plt.show()
 #
 # $$X_c^+ = (X_c^\top X_c)^{-1} X_c^\top$$
 #
-# A table with more rows than columns has no inverse. This matrix is the nearest thing to one, because $X_c^+ X_c = I$,
+# Only a square matrix can have an inverse, so $X_c$ has none. But $X_c^+$ does a similar job, because $X_c^+ X_c = I$,
 # the identity matrix. It is called the *pseudo-inverse*, or the Penrose inverse. Each of its entries says how much one
 # sample's response moves one coefficient.
 
@@ -218,7 +223,7 @@ print("times yc, it gives", (X_plus @ yc).round(3))
 #    changes. Unlike PCA, least squares gives the same predictions in any units.
 # 3. $R^2$ is 1. Four coefficients and an intercept can pass exactly through five points, whatever the columns hold. The
 #    random columns know nothing about seedlings, so the perfect fit means nothing.
-# 4. The two entries off the diagonal of $X_c^\top X_c$ are then zero. The normal equations fall apart into one equation
+# 4. The two entries off the diagonal of $X_c^\top X_c$ are then zero. The normal equations become one separate equation
 #    for each predictor, $x_c^\top x_c\, w = x_c^\top y_c$, which is the formula for one predictor alone.
 
 # %%

@@ -2,12 +2,12 @@
 # # The paradox of predictors that agree
 #
 # - **You need:** eigenvalues and scores (lessons 3 and 4), and least squares (lesson 10).
-# - **You will learn:** why least squares becomes unsteady when predictors nearly repeat each other, how the condition
-#   number measures this, and when it harms a prediction.
+# - **You will learn:** why the coefficients of least squares become unreliable when predictors nearly repeat each
+#   other, how the condition number measures this, and when it harms a prediction.
 # - **Time:** about 45 minutes.
 #
-# Two sensors measure almost the same thing, so their readings almost agree. That sounds like good news, for each
-# confirms the other. Why then does it make least squares give wild answers?
+# Two sensors measure almost the same thing, so their readings almost agree. That sounds like good news, because each
+# confirms the other. Why then does least squares find coefficients that are far from the truth?
 #
 # We simulate an experiment, so that we know the truth. The response is $y = x_1 + x_2$ plus a little *noise*, which
 # means random error. The true coefficients are therefore 1 and 1. We take 30 samples and fit them by least squares.
@@ -50,9 +50,10 @@ for (above, below), difference, title in zip(axes.T, (1, 0.03), ("Sensors that d
 plt.show()
 
 # %% [markdown]
-# On the left, every experiment finds nearly the true coefficients. On the right, one experiment says that sensor 1
-# raises the response strongly and sensor 2 lowers it, and another says the opposite. Yet the noise is the same on both
-# sides.
+# On the left, every experiment finds nearly the true coefficients, so all 60 points lie close together at the cross. On
+# the right, one experiment says that sensor 1 raises the response strongly and sensor 2 lowers it, and another says the
+# opposite. Yet the noise is equally large on both sides. We call a result *unsteady* if it changes a lot from one
+# experiment to the next, and *steady* if it does not.
 #
 # Predictors that nearly repeat each other are called *collinear*. More generally, a table is collinear when one of its
 # columns is nearly a weighted sum of the others.
@@ -63,8 +64,9 @@ plt.show()
 # the same number, for every sample. The data would tell us that the two coefficients add up to 2, and nothing about how
 # to share the 2 between them. That is why the coefficients in the picture lie along the line $w_1 + w_2 = 2$.
 #
-# When the sensors differ a little, least squares uses that little to decide how to share. It is like finding the slope
-# of a line from two points that are very close together: a tiny error in either point swings the line a long way.
+# When the sensors differ a little, least squares has only those small differences to decide how to share the 2. It is
+# like finding the slope of a line from two points that are very close together: a tiny error in either point swings the
+# line a long way.
 #
 # You can see this with a pencil. Take the centred rows $(1, 1.01)$, $(-1, -0.99)$ and $(0, -0.02)$. The responses
 # $2.01$, $-1.99$ and $-0.02$ are exactly $x_1 + x_2$. Now change them slightly, to $2.06$, $-1.94$ and $-0.12$. These
@@ -78,16 +80,19 @@ for yc in ([2.01, -1.99, -0.02], [2.06, -1.94, -0.12]):
 # %% [markdown]
 # ## Small eigenvalues are the cause
 #
-# PCA shows what happens in any number of variables. Turn the data to its principal components. The scores of different
-# components have a dot product of zero, so each component gets its own slope from the formula for one predictor (lesson
-# 10, exercise 4). For a component with the scores $t$ and the eigenvalue $\lambda$, the slope is
+# PCA shows what happens in any number of variables. Use the scores on all the components as the predictors. The scores
+# of different components have a dot product of zero, so each component gets its own slope from the formula for one
+# predictor (lesson 10, exercise 4). For a component with the scores $t$ and the eigenvalue $\lambda$, the slope is
 #
 # $$b = \frac{t^\top y_c}{t^\top t} = \frac{t^\top y_c}{(M - 1)\lambda}$$
 #
-# The noise in $y$ goes into the top of this fraction. Let the noise have the standard deviation $\sigma$ (sigma), and
-# be independent from sample to sample. Each sample's noise is multiplied by its score, and the variances of independent
-# terms add up. So from one experiment to the next, the top has the variance $\sigma^2\, t^\top t$. Take the square root
-# and divide by the bottom, and the standard deviation of the slope is
+# The noise in $y$ goes into the top of this fraction. Let the noise have the standard deviation $\sigma$ (sigma). Let
+# it also be *independent*, which means that the noise in one sample tells us nothing about that in another.
+#
+# The noise of sample $m$ is multiplied by its score $t_m$, so that term has the variance $\sigma^2 t_m^2$. The
+# variances of independent terms add up. So from one experiment to the next, the top has the variance
+# $\sigma^2\, t^\top t$, and the standard deviation $\sigma \sqrt{t^\top t}$. Divide this by the bottom, $t^\top t$, and
+# the standard deviation of the slope is
 #
 # $$\frac{\sigma}{\sqrt{(M - 1)\lambda}}$$
 #
@@ -101,14 +106,17 @@ for yc in ([2.01, -1.99, -0.02], [2.06, -1.94, -0.12]):
 #
 # It says how many times less steady the worst slope is than the best. It is 1 for a round cloud, and a table with a
 # large one is called *ill-conditioned*.
+#
+# In the table below, the two sensors agree more closely in each row than in the row before. The errors are those of the
+# coefficients: the RMSE compares the 60 estimates with the true value.
 
 # %%
 condition, errors = [], []
-print("difference  condition number  RMSE of a coefficient  of their sum")
+print("sensors differ by  condition number  RMSE of a coefficient  of their sum")
 for difference, w in found.items():
     condition.append(np.median([eq.condition_number(PCA().fit(X).eigenvalues_) for X, _ in runs[difference]]))
     errors.append([eq.rmse(w.ravel(), 1), eq.rmse(w.sum(axis=1), 2)])
-    print(f"{difference:10} {condition[-1]:17.1f} {errors[-1][0]:22.2f} {errors[-1][1]:13.2f}")
+    print(f"{difference:17} {condition[-1]:17.1f} {errors[-1][0]:22.2f} {errors[-1][1]:13.2f}")
 
 # %% tags=["check"]
 narrowest = np.mean([PCA().fit(X).eigenvalues_[1] for X, _ in runs[0.03]])
@@ -124,10 +132,10 @@ ax.legend(fontsize=11)
 plt.show()
 
 # %% [markdown]
-# Here is the paradox. Columns that repeat each other are what lets PCA describe a table with a few components, and what
-# lets us average away the errors of single sensors. Most tables with many columns are like this. But the same
-# repetition makes small eigenvalues, and least squares divides by them. Least squares itself needs no repetition: it is
-# at its best when the predictors are uncorrelated.
+# Here is the *paradox*, or seeming contradiction. Columns that repeat each other are what lets PCA describe a table
+# with a few components, and what lets us average away the errors of single sensors. Most tables with many columns are
+# like this. But the same repetition makes small eigenvalues, and least squares divides by them. Least squares itself
+# needs no repetition: it is at its best when the predictors are uncorrelated.
 #
 # <!-- live: collinearity -->
 #
@@ -143,7 +151,7 @@ for new in ([1, 1], [1.5, 0.5]):
 
 # %% [markdown]
 # So collinearity does three kinds of harm. We cannot read a meaning into single coefficients. Predictions fail for
-# samples that stray from the old pattern. And each extra direction fits a little noise, which adds up when there are
+# samples that do not follow the old pattern. And each extra direction fits a little noise, which adds up when there are
 # many predictors and few samples (lesson 13).
 #
 # ## The computer suffers too
@@ -152,15 +160,16 @@ for new in ([1, 1], [1.5, 0.5]):
 # one digit for each factor of ten in the condition number. The normal equations lose up to twice as many, because the
 # condition number of $X^\top X$ is the *square* of that of $X$.
 #
-# Longley's table is a famous test of this. It predicts employment in the United States from six economic series, most
-# of which grow together over its 16 years. The National Institute of Standards and Technology (NIST) has published the
-# right coefficients to 15 digits, and we count how many of those digits we get. First we use the normal equations
-# without centring, with a column of ones whose coefficient is the intercept. Then we use `LeastSquares`, which centres
-# the data and never inverts $X^\top X$.
+# Longley's table is a famous test of this. It predicts employment in the United States from six other measures of the
+# economy. It has one row for each of 16 years, and most of its columns grow together. The National Institute of
+# Standards and Technology (NIST) has published the right coefficients to 15 digits, and we count how many of those
+# digits we get. First we use the normal equations without centring, with a column of ones whose coefficient is the
+# intercept. Then we use `LeastSquares`, which centres the data and never inverts $X^\top X$. (In the output, `5e+09`
+# means $5 \times 10^9$.)
 
 # %%
 longley = datasets.longley()
-X, y = longley.values, longley["TOTEMP"]
+X, y = longley.values, longley["TOTEMP"]  # total employment
 certified = [15.0618722713733, -0.0358191792925910, -2.02022980381683]
 certified += [-1.03322686717359, -0.0511041056535807, 1829.15146461355]
 
@@ -198,7 +207,8 @@ assert (
 # 3. Look at $\sigma / \sqrt{(M - 1)\lambda}$. Four times the samples makes it about half as large. Four times the
 #    difference makes $\lambda$ 16 times larger, and so makes it a quarter as large. If you can plan an experiment, vary
 #    the predictors separately.
-# 4. It falls to 111. Much of the large number came from unlike units. What is left is true collinearity.
+# 4. It falls to 111. Much of the large number came from the different units. What is left comes from columns that
+#    really repeat each other.
 
 # %%
 print(f"1: {eq.condition_number(np.array([50, 2, 0.005])):.0f}")

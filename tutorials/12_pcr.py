@@ -5,10 +5,10 @@
 #   small eigenvalues (lesson 11).
 # - **You will learn:** how to regress on scores, by hand and in code; how to turn the result into coefficients for the
 #   original variables; and when this beats least squares and when it loses.
-# - **Time:** about 60 minutes.
+# - **Time:** about 60 minutes, and 20 more for the pencil problem.
 #
-# Least squares goes wild in the directions where the data hardly varies. PCA finds those directions for us. What if we
-# simply leave them out?
+# The slopes of least squares are unsteady in the directions where the data hardly varies. PCA finds those directions
+# for us. What if we simply leave them out?
 #
 # That is *principal component regression* (PCR). We replace the predictors by their first few scores, and do least
 # squares on the scores. Here it is for five samples with two predictors, small enough to follow with a pencil.
@@ -52,8 +52,9 @@ plt.show()
 # = \begin{pmatrix} 89 & 48 \\ 48 & 61 \end{pmatrix}$$
 #
 # As in lesson 3, we solve $\det(C - \lambda I) = \lambda^2 - 150 \lambda + 3125 = 0$, and get the eigenvalues 125
-# and 25. For the larger one, the first row of $(C - 125 I)\, p = 0$ says that $-36 p_1 + 48 p_2 = 0$. So $p$ points
-# along $(4, 3)$, and at length 1 it is $p = (0.8, 0.6)$. We keep PC1 and leave out PC2.
+# and 25. For the larger one, with $p = (u, v)$, the first row of $(C - 125 I)\, p = 0$ says that $-36u + 48v = 0$. So
+# $p$ points along $(4, 3)$, and at length 1 it is $p = (0.8, 0.6)$. We keep PC1 and leave out PC2. (The pencil problem
+# gives you $p$, so there you can skip this step.)
 #
 # **Step 3. Find the scores,** $t = X_c p$. The first is $-15 \times 0.8 - 5 \times 0.6 = -15$.
 #
@@ -74,7 +75,7 @@ plt.show()
 # You can check the bottom of the fraction, because $t^\top t$ is always $(M - 1)\lambda$, here $4 \times 125$.
 #
 # **Step 5. Predict,** with $\hat y = \bar y + t\, b$. For the first sample this is $12 - 15 \times 0.4 = 6$. The
-# predictions for the samples that we learnt from are called the *fitted values*. They are 6, 10, 12, 14 and 18, so the
+# predictions for the samples that we learned from are called the *fitted values*. They are 6, 10, 12, 14 and 18, so the
 # residuals $y - \hat y$ are 1, −1, 0, −1 and 1.
 #
 # With $h$ components, the loadings are the columns of $P$, the scores are $T = X_c P$, and step 4 is the normal
@@ -82,8 +83,9 @@ plt.show()
 #
 # $$b = (T^\top T)^{-1} T^\top y_c$$
 #
-# This inverse is harmless. $T^\top T$ is diagonal, so each component gets its own $b$ just as in step 4, and the tiny
-# eigenvalues are not in it.
+# This inverse does no harm. The scores are uncorrelated, so $T^\top T$ has zeros everywhere except on its diagonal, and
+# each component gets its own $b$ just as in step 4. We have left out the components with tiny eigenvalues, so we never
+# divide by those.
 
 # %%
 mean, y_mean = eq.column_means(X), y.mean()
@@ -139,7 +141,7 @@ assert np.allclose(P.ravel(), [0.8, 0.6]) and np.allclose(b, 0.4) and np.allclos
 # ## Where PCR wins, and where it loses
 #
 # Look again at $w = P b$. With one component, the coefficients can only be a multiple of PC1's loading. PCR does not
-# estimate the slope along PC2: it *assumes* that this slope is zero. When is that a good bargain?
+# estimate the slope along PC2: it *assumes* that this slope is zero. When does that assumption help?
 #
 # We return to the two sensors of lesson 11, whose PC1 points along $(1, 1)$, and try two different truths. In the
 # first, the response is the sum of the sensors, so the true coefficients $(1, 1)$ lie along PC1. In the second it is
@@ -182,16 +184,16 @@ assert error["difference", "PCR, one component"] > error["difference", "least sq
 # is called the *variance* of a method. PCR hardly scatters, but on the right it misses in the same way every time. This
 # kind is called *bias*. More samples would shrink the scatter, but they would not cure the bias.
 #
-# So leaving out a component removes variance and adds bias. It pays when the true slope along that component is smaller
-# than the error that we would make in estimating it, which lesson 11 found to be $\sigma / \sqrt{(M - 1)\lambda}$. PCA
-# cannot know whether this is so, because it never looks at the response. Lesson 13 lets the data decide how many
-# components to keep, and lesson 14 chooses the directions with the response in view.
+# So leaving out a component removes variance and adds bias. It helps when the true slope along that component is
+# smaller than the error that we would make in estimating it, which lesson 11 found to be
+# $\sigma / \sqrt{(M - 1)\lambda}$. PCA cannot know whether this is so, because it never looks at the response. Lesson
+# 13 lets the data decide how many components to keep, and lesson 14 chooses the directions with the response in view.
 #
 # ## PCR on a real table
 #
-# Longley's six economic series (lesson 11) have unlike units, so we autoscale them first, as in lesson 5. `PCR`
-# remembers the training means and standard deviations, applies them to new rows, and gives its coefficients in the
-# original units. We train on twelve of the years and predict the other four.
+# Longley's six predictors (lesson 11) have different units, so we autoscale them first, as in lesson 5. `PCR` remembers
+# the training means and standard deviations, applies them to new rows, and gives its coefficients in the original
+# units. We train on twelve of the years and predict the other four.
 
 # %%
 longley = datasets.longley()
@@ -224,8 +226,8 @@ problem = teaching.exercise("your name", kind="pcr")
 print(problem)
 
 # %% [markdown]
-# 1. Work your problem with a pencil, and then check each part. For example, put your numbers in place of the zeros in
-#    `print(teaching.check(problem, "coefficients", [0, 0]))`.
+# 1. Work your problem with a pencil, and then check each part. The course's website has a form for this. In Python, put
+#    your numbers in place of the zeros in `print(teaching.check(problem, "coefficients", [0, 0]))`.
 # 2. Add PC2 to the example by hand. Its loading is $(-0.6, 0.8)$. Find its scores, its score coefficient, and the
 #    coefficients $w$ of the model with both components. Compare them with those of least squares.
 # 3. By hand, fit PCR with one component to the rows (1, 1), (2, 2), (3, 3) and the responses 10, 20, 30, where the
@@ -270,3 +272,6 @@ assert np.allclose([t2 @ yc, t2 @ t2], [20, 100]) and np.allclose(line.predict([
 # "Implicit PCA Regression". It writes $B$ for our $P^\top$, and counts $n$ samples and $m$ variables. Its "Practical
 # Tips" advise autoscaling, which it calls Mahalanobis scaling, and finding the components by NIPALS. They also warn
 # that PCR does not consider the response.
+#
+# Its slide "Beyond Regression" credits Paul Werbos with that phrase. It gives the reason for PCR: with only the largest
+# components, about two to six of them, the matrix to invert is small and well-conditioned.

@@ -3,14 +3,14 @@
 #
 # - **You need:** the RMSE and $R^2$ (lesson 10), and PCR (lesson 12).
 # - **You will learn:** why a model must be tested on rows that it has not seen, how cross-validation does this with few
-#   rows, how to choose the number of components, and how such a test can be spoilt.
+#   rows, how to choose the number of components, and how such a test can become unfair.
 # - **Time:** about 50 minutes.
 #
 # Every component that we add to PCR makes it fit the training samples better. Why not keep them all?
 #
-# A simulated factory has 25 sensors, which all follow three hidden causes. Sensor 1 is costly to run, so we would like
-# to predict it from the other 24. We have 30 rows of readings to learn from. Because this is a simulation, we can also
-# make 1,000 new rows, and see how well each model really predicts.
+# A simulated factory has 25 sensors, which all depend on three causes that we cannot measure. Sensor 1 is costly to
+# run, so we would like to predict it from the other 24. We have 30 rows of readings to learn from. Because this is a
+# simulation, we can also make 1,000 new rows, and see how well each model really predicts.
 
 # %%
 import matplotlib.pyplot as plt
@@ -48,8 +48,9 @@ assert np.argmin(on_new) + 1 == 3 and (np.diff(on_training) < 0).all() and on_ne
 # %% [markdown]
 # With one or two components, the model misses a real cause, and both errors are large. This is *underfitting*. Three
 # components are the best. After that, each component fits some of the noise in the 30 training rows. New rows have
-# different noise, so what the model learnt there only harms it. This is *overfitting*. With all 24 components, which is
-# least squares, the model looks its best on the training rows, but its true error has doubled.
+# different noise, so what the model learned there only harms it. This is *overfitting*. With all 24 components, which
+# is least squares, the model looks its best on the training rows. But its error on new rows is twice as large as with
+# three components.
 #
 # The training error cannot show us where to stop, and in real work nobody gives us 1,000 new rows. We must make our
 # own.
@@ -58,8 +59,8 @@ assert np.argmin(on_new) + 1 == 3 and (np.diff(on_training) < 0).all() and on_ne
 #
 # The simplest way is to hide some rows, or *hold them out*, before we start. The hidden rows are the *test set*, and
 # the others are the *training set*. We fit the model to the training set and measure its error on the test set. The
-# function `split` chooses the test rows at random. Its `random_state` is the seed of the random numbers, so the same
-# seed always gives the same choice.
+# function `split` chooses the test rows at random. Its `random_state`, or *seed*, is a number that fixes the random
+# choice: the same seed always gives the same rows.
 
 # %%
 for seed in range(5):
@@ -86,7 +87,8 @@ for seed in range(5):
 # $$\text{cross-validated RMSE} = \sqrt{\frac{\mathrm{PRESS}}{M}}, \qquad Q^2
 # = 1 - \frac{\mathrm{PRESS}}{y_c^\top y_c}$$
 #
-# $Q^2$ is the honest partner of $R^2$. It can even be negative, and then the model predicts worse than the mean does.
+# $Q^2$ is read like $R^2$, but it comes from a fair test. It is 1 for perfect predictions. Near zero or below it, the
+# model is of no use.
 
 # %%
 fold = np.arange(30) % 5  # rows 1, 6, 11, ... are the first fold
@@ -114,7 +116,8 @@ plt.show()
 #
 # `cross_validate` runs this loop for every number of components up to the one that we give. It shuffles the rows and
 # uses ten folds, unless we ask for something else. Its table starts with 0 components, which means predicting the mean:
-# any useful model must beat that.
+# any useful model must have a smaller error than that. In the picture it is the line marked "no model". The picture
+# goes on to 22 components.
 
 # %%
 print(cross_validate(PCR(6), X, y))
@@ -135,11 +138,11 @@ assert abs(trial.rmse[2] - on_new[2]) < 0.03
 # Cross-validation finds three components, and its estimate of their error is close to the one that we measured on the
 # new rows.
 #
-# The errors of the folds differ by chance, so their average is uncertain too. The *standard error* says by about how
-# much, and the bars in the picture show it. Often the curve has a long flat bottom, and the position of its very lowest
-# point is luck. The *one-standard-error rule* then takes the fewest components whose error is within one standard error
-# of the least. `trial.best` is the lowest point, and `trial.one_standard_error` is the choice of the rule. Here they
-# agree.
+# The errors of the folds differ by chance, so their average is uncertain too. The *standard error* (SE) is the typical
+# size of that uncertainty, and the vertical bars in the picture show it. Often the curve has a long flat bottom, and
+# chance decides where its lowest point is. The *one-standard-error rule* then takes the fewest components whose error
+# is within one standard error of the least. `trial.best` is the lowest point, and `trial.one_standard_error` is the
+# choice of the rule. Here they agree.
 #
 # When we have chosen the number, we fit one last model to *all* the rows, and use that one.
 #
@@ -190,11 +193,12 @@ assert (
 # ## Answers
 #
 # 1. The three predictions are 6.5, 5.5 and 3, so the errors are −4.5, −1.5 and 6, and PRESS is 58.5. The mean of all
-#    three responses is 5, so $y_c^\top y_c = 26$, and $Q^2 = 1 - 58.5/26 = -1.25$.
+#    three responses is 5, so $y_c^\top y_c = 26$, and $Q^2 = 1 - 58.5/26 = -1.25$. It is below zero because the mean of
+#    the other rows is always further from a hidden row than the mean of all the rows is.
 # 2. No. All six components predict best, although the table is ill-conditioned. Its small components do carry
 #    information about the response, so PCR with fewer loses, as it did for the difference of two sensors.
-# 3. $R^2$ is high and $Q^2$ is negative. The model has learnt the noise by heart, and only cross-validation shows that
-#    it predicts nothing.
+# 3. $R^2$ is high and $Q^2$ is negative. The model has fitted the noise, and only cross-validation shows that it
+#    predicts nothing.
 # 4. Keep each patient's five samples in one fold, by giving the patients' names as `groups`. Otherwise you measure how
 #    well the model predicts patients whom it already knows.
 

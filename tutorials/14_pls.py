@@ -4,14 +4,14 @@
 # - **You need:** covariance (lesson 1), deflation (lesson 9), PCR (lesson 12) and cross-validation (lesson 13).
 # - **You will learn:** how to choose components with the response in view, how to work one out by hand, and what this
 #   gains over PCR.
-# - **Time:** about 70 minutes.
+# - **Time:** about 70 minutes, and 20 more for the pencil problem.
 #
 # PCR keeps the directions in which the predictors vary most. What if the thing that we want to predict lies in another
 # direction?
 #
-# We shine a lamp through a glass of juice, and read the light at two colours. A brighter lamp raises both readings.
-# Sugar has a smaller effect: it raises the first reading and lowers the second. We want to predict the sugar from the
-# two readings, whatever the lamp does. So we simulate ten amounts of sugar, each at ten settings of the lamp.
+# We shine a lamp through a glass of juice, and measure the light at two wavelengths. A brighter lamp raises both
+# readings. Sugar has a smaller effect: it raises the first reading and lowers the second. We want to predict the sugar
+# from the two readings, whatever the lamp does. So we simulate ten amounts of sugar, each at ten settings of the lamp.
 
 # %%
 import matplotlib.pyplot as plt
@@ -26,7 +26,7 @@ readings = np.column_stack([lamp + sugar, lamp - sugar]) + 0.2 * random.standard
 pcr, pls = PCR(1).fit(readings, sugar), PLS(1).fit(readings, sugar)
 for name, model in {"PCR": pcr, "PLS": pls}.items():
     share = model.explained_variance_ratio_[0]
-    print(f"{name}: one component holds {share:.0%} of X and explains {model.r2_[0]:.0%} of y")
+    print(f"{name}: one component holds {share:.0%} of the readings' variance; R² is {model.r2_[0]:.2f}")
 
 # %%
 # Figure: PC1 says nothing about the sugar. PLS looks across the cloud. | Lecture, Beyond Regression
@@ -46,10 +46,11 @@ assert pcr.r2_[0] < 0.02 and pcr.explained_variance_ratio_[0] > 0.85 and pls.r2_
 
 # %% [markdown]
 # The cloud is long because of the lamp, so PC1 measures the lamp. It holds most of the variance, and it is useless for
-# predicting the sugar. The colours change *across* the cloud, along the direction that PCR would throw away first.
+# predicting the sugar. The colour of a point shows its sugar, and it changes *across* the cloud, along the direction
+# that PCR would throw away first.
 #
-# *Partial least squares* (PLS) finds the second arrow. It works like PCR, with one change: it uses the response when it
-# chooses a direction.
+# *Partial least squares* (PLS) finds the arrow that points across the cloud. It works like PCR, with one change: it
+# uses the response when it chooses a direction.
 #
 # ## Choosing the direction
 #
@@ -57,10 +58,11 @@ assert pcr.r2_[0] < 0.02 and pcr.explained_variance_ratio_[0] > 0.85 and pls.r2_
 # variance. PLS asks for the scores with the largest *covariance with the response*. In PLS the vector $w$ is called the
 # *weight* vector. It is not the vector of regression coefficients, which in this lesson we call $\beta$ (beta).
 #
-# Why the covariance? Because it is a product of three things: the correlation of $t$ with $y$, the standard deviation
-# of $t$, and the standard deviation of $y$, which we cannot change. So it rewards a direction for two good qualities at
-# once. The direction should be related to the response, which is all that least squares asks. And the data should vary
-# along it, so that its slope is steady, which is all that PCR asks.
+# Why the covariance? In lesson 1, a correlation was a covariance divided by two standard deviations. So the covariance
+# is a product of three things: the correlation of $t$ with $y$, the standard deviation of $t$, and the standard
+# deviation of $y$. We cannot change the last one. The covariance is therefore large when a direction has two good
+# qualities at once. The direction should be related to the response, which is all that least squares asks. And the data
+# should vary along it, so that its slope is steady, which is all that PCR asks.
 #
 # The best direction is easy to find. The covariance of the scores with the response is
 #
@@ -114,7 +116,7 @@ plt.show()
 # even if they are negative. The scores then rise with the response.
 #
 # **Step 3. Find the scores,** $t = X_c w$. The first is $4 \times 0.6 + 2 \times 0.8 = 4$, and all four are
-# $t = (4, -4, 3, -3)$. We shall need $t^\top t = 16 + 16 + 9 + 9 = 50$.
+# $t = (4, -4, 3, -3)$. We will need $t^\top t = 16 + 16 + 9 + 9 = 50$.
 #
 # **Step 4. Regress the response on the scores.** This is the slope of lesson 10 again. It is the score coefficient,
 # which PCR called $b$. In PLS its letter is $q$, and it is also known as the loading of the response:
@@ -127,8 +129,8 @@ plt.show()
 # $\beta = w\, q = (1.2, 1.6)$, and the intercept is $\bar y - \bar x^\top \beta = 20 - (6 + 6.4) = 7.6$.
 #
 # A new sample is centred with the training means. For $(7, 5)$ that gives $(2, 1)$. Its score is
-# $2 \times 0.6 + 1 \times 0.8 = 2$, and its prediction is $20 + 2 \times 2 = 24$. The coefficients give the same:
-# $20 + 2 \times 1.2 + 1 \times 1.6 = 24$.
+# $2 \times 0.6 + 1 \times 0.8 = 2$, and its prediction is $20 + 2 \times 2 = 24$. The coefficients give the same, as
+# $\bar y$ plus the dot product of the centred sample with $\beta$: $20 + 2 \times 1.2 + 1 \times 1.6 = 24$.
 
 # %%
 X, y = np.array([[9, 6], [1, 2], [6, 7], [4, 1]]), np.array([25, 15, 30, 10])
@@ -180,9 +182,9 @@ assert np.allclose(one.mean_ * one.coefficients_, [6, 6.4]) and np.allclose(one.
 #
 # $$\hat y = \bar y + t_1 q_1 + t_2 q_2 + \dots$$
 #
-# The columns of $E$ are residuals, so they have a dot product of zero with $t_1$ (lesson 10). The new scores are made
-# from those columns, so they are uncorrelated with the old ones. That is why adding a component never changes the
-# earlier terms.
+# The columns of $E$ are residuals, so they have a dot product of zero with the first scores, $t_1$ (lesson 10). The new
+# scores are made from those columns, so they are uncorrelated with the old ones. That is why adding a component never
+# changes the earlier terms.
 
 # %%
 p = eq.pls_loading(Xc, t)
@@ -205,8 +207,8 @@ W, P = np.column_stack([w, w2]), np.column_stack([p, eq.pls_loading(E, t2)])
 assert np.allclose(eq.beyond.undeflated_weights(W, P) @ [q[0], q2[0]], [-0.5, 3.5])
 
 # %% [markdown]
-# The function `eq.beyond.pls_components` is these steps in a loop. In this small example, two components fit the
-# response exactly. With as many components as the table has directions, PLS is least squares, just as PCR is.
+# The function `eq.beyond.pls_components` repeats these steps in a loop. In this small example, two components fit the
+# response exactly. With every possible component, PLS gives the same answer as least squares, just as PCR does.
 #
 # The later weights act on deflated data, so the coefficients of several components are not simply a sum of terms
 # $w\, q$. With the weights and the loadings as the columns of $W$ and $P$, and the $q$ of each component in a vector,
@@ -215,9 +217,9 @@ assert np.allclose(eq.beyond.undeflated_weights(W, P) @ [q[0], q2[0]], [-0.5, 3.
 #
 # ## What PLS gains
 #
-# Let us try a larger problem. Each of 60 simulated spectra has 200 variables, and holds four peaks of random heights. A
-# strong, unsteady reflection lies beside them. We want to predict the height of one peak, so the other three peaks and
-# the reflection are only in the way.
+# Let us try a larger problem. Each of 60 simulated spectra has 200 variables, and holds four peaks of random heights.
+# Beside them lies a much larger peak, made by reflected light, whose height also changes. We want to predict the height
+# of one peak, so the other three peaks and the reflection are clutter.
 
 # %%
 spectra = datasets.four_peaks(60, reflection=5)
@@ -245,13 +247,13 @@ assert spectra.shape == (60, 200) and by_pls[2] < by_pcr[2] / 4 and by_pcr[4] < 
 assert abs(by_pls.min() / by_pcr.min() - 1) < 0.1
 
 # %% [markdown]
-# PCR must collect all five sources of variation before it predicts well. PLS is nearly there with three components. But
-# the least errors of the two methods are almost equal, and that is the usual result. PLS gives a model with fewer
-# components, and only sometimes a more accurate one.
+# Five things vary here, the four peaks and the reflection, and PCR needs five components before it predicts well. PLS
+# predicts almost as well with three. But the least errors of the two methods are almost equal, and that is the usual
+# result. PLS gives a model with fewer components, and only sometimes a more accurate one.
 #
-# There is a price. Because PLS looks at the response, it can also fit the noise in the response, and it does so much
-# faster than PCR. Never judge it by its training error. And like PCA, it favours variables with a large spread, so
-# autoscale variables that have unlike units: `PLS(3, scale="sd")`.
+# PLS also has a weakness. Because PLS looks at the response, it can also fit the noise in the response, and it does so
+# much faster than PCR. Never judge it by its training error. And like PCA, it favours variables with a large spread, so
+# autoscale variables that have different units: `PLS(3, scale="sd")`.
 #
 # ## Exercises
 #
@@ -262,8 +264,8 @@ problem = teaching.exercise("your name", kind="pls")
 print(problem)
 
 # %% [markdown]
-# 1. Work your problem with a pencil, and then check each part. For example, put your numbers in place of the zeros in
-#    `print(teaching.check(problem, "weight", [0, 0]))`.
+# 1. Work your problem with a pencil, following steps 1 to 6, and then check each part. The course's website has a form
+#    for this. In Python, put your numbers in place of the zeros in `print(teaching.check(problem, "weight", [0, 0]))`.
 # 2. By hand, find the first PLS component for the rows (2, 1), (2, 6), (4, 2), (4, 7) and the responses 9, 5, 9, 17.
 #    Give $w$, $t$, $q$, $p$ and the fitted values.
 # 3. Find PC1 of the four samples in the lesson. Does PCR or PLS have the larger $R^2$ with one component?
@@ -276,7 +278,8 @@ print(problem)
 #
 # ## Answers
 #
-# 1. `print(problem.key)` works through every step of your problem. For any other table, use
+# 1. `print(problem.key)` works through every step of your problem. It writes $E$ for $X_c$ and $F$ for $y_c$. Its $c$
+#    combines several responses into one, so here you can ignore it. For any other table, use
 #    `print(teaching.explain(X, y, method="pls", n_components=1))`.
 # 2. The means are 3 and 4, and $\bar y = 10$. Then $X_c^\top y_c = (12, 16)$, so $w = (0.6, 0.8)$ and
 #    $t = (-3, 1, -1, 3)$. With $t^\top t = 20$, we get $q = 20/20 = 1$ and $p = (4, 22)/20 = (0.2, 1.1)$. The fitted

@@ -1,14 +1,14 @@
 # %% [markdown]
 # # Predicting fat from spectra
 #
-# - **You need:** PCR (lesson 12), cross-validation (lesson 13) and PLS (lesson 14).
+# - **You need:** spectra (lesson 6), PCR (lesson 12), cross-validation (lesson 13) and PLS (lesson 14).
 # - **You will learn:** how to carry a real regression through from start to end, how to compare methods fairly, and
 #   what to do when the relation is curved.
 # - **Time:** about 70 minutes.
 #
-# To measure the fat in a piece of meat by chemistry is slow. To shine near-infrared light through it, and record how
-# much is absorbed at each wavelength, is quick. Can we predict the fat from that spectrum? And which of our methods
-# does it best?
+# Measuring the fat in a piece of meat by chemistry is slow. It is much quicker to shine near-infrared light through it,
+# which is light just beyond the red that we can see. We then record the *absorbance*, a measure of how much light is
+# lost, at each wavelength. Can we predict the fat from that spectrum? And which of our methods does it best?
 #
 # A Tecator Infratec Food and Feed Analyzer recorded the spectra of 215 samples of chopped meat, whose fat content is
 # known. Each spectrum has 100 *channels*, which are its variables. They cover the wavelengths from 850 to 1050
@@ -29,29 +29,30 @@ nm = np.linspace(850, 1050, 100)
 print(f"{len(X)} spectra, with {y.min()}% to {y.max()}% fat")
 
 # %%
-# Figure: The spectra differ mostly in their overall height. Fat shows as a small shoulder near 930 nm.
+# Figure: The spectra differ mostly in their overall height. Fat shows as a small bump near 930 nm.
 ax = plots.panels("tecator_spectra", size=(8.5, 4.6))
 plots.spectra(X[::3], y[::3], axis=nm, label="Fat (%)", ax=ax).set(
     xlabel="Wavelength (nm, approximate)", ylabel="Absorbance"
 )
+ax.annotate("the bump of fat", (930, 4.8), (865, 4.95), arrowprops={"arrowstyle": "->"}, fontsize=12)
 plt.show()
 
 # %% tags=["check"]
-bend = -np.diff(X, 2, axis=1)  # positive on a shoulder
+bend = -np.diff(X, 2, axis=1)  # positive on a bump
 assert abs(nm[1:-1][np.corrcoef(bend.T, y)[-1, :-1].argmax()] - 930) < 6
 
 # %% [markdown]
-# The spectra look almost like copies of one curve, shifted up and down. The shift comes mostly from how each sample
-# scatters the light. The fat makes only a small change in the shape. So we expect both of the troubles that we have
-# studied: collinear predictors, and a PC1 that says little about the response.
+# The spectra look almost like copies of one curve, shifted up and down. The shift comes mostly from light that the
+# pieces of meat turn aside, so that it misses the detector. The fat makes only a small change in the shape. So we
+# expect both of the troubles that we have studied: collinear predictors, and a PC1 that says little about the response.
 #
 # ## Before fitting: set the test rows aside
 #
-# The data comes already divided into training rows and test rows. We shall make every choice on the training rows, and
+# The data comes already divided into training rows and test rows. We will make every choice on the training rows, and
 # use the test rows only at the end.
 #
 # It is always worth looking for repeated rows, and this table has some. In cross-validation we keep the copies in one
-# fold, as lesson 13 taught. Some test rows are even copies of training rows, so we shall also report the error on the
+# fold, as lesson 13 taught. Some test rows are even copies of training rows, so we will also report the error on the
 # test rows that are really new.
 
 # %%
@@ -68,7 +69,7 @@ print(f"PC1 holds {first.explained_variance_ratio_[0]:.1%} of X, and explains {f
 print(f"condition number: {LeastSquares().fit(X_train, y_train).condition_number_:.0e}")
 
 # %% [markdown]
-# Both fears were right. PC1 holds 98.6% of the variance but explains only 23% of the fat, and the condition number is
+# Both troubles are there. PC1 holds 98.6% of the variance but explains only 23% of the fat, and the condition number is
 # in the millions.
 #
 # ## PCR and PLS
@@ -88,8 +89,8 @@ print(f"the mean alone: RMSE {trials['PLS'].baseline:.2f}")
 
 # %% [markdown]
 # Both methods beat least squares, and PLS needs fewer components than PCR. Before we accept a model, we should look at
-# its residuals. If the model has the right form, they are a shapeless band around zero. We use the cross-validated
-# predictions, since they are the honest ones.
+# its residuals. If the model has the right form, they lie around zero with no pattern. We use the cross-validated
+# predictions, because those are a fair test.
 
 # %%
 # Figure: The residuals of PLS form an arch, so a straight-line model has the wrong form.
@@ -106,30 +107,30 @@ assert (
 # %% [markdown]
 # ## When the relation is curved: kernel PLS
 #
-# The residuals form an arch. PLS predicts too much fat at both ends of the range, and too little in the middle. All our
-# models so far are *linear*: they multiply each variable by a coefficient and add up. No linear model can follow a
-# curve.
+# The residuals form an arch: they rise and then fall. PLS predicts too much fat at both ends of the range, and too
+# little in the middle. All our models so far are *linear*: they multiply each variable by a coefficient and add up. No
+# linear model can follow a curve.
 #
 # One remedy is to give the model more columns: the square of each variable, and the product of each pair. A linear
 # model of those columns is a curved model of the original ones. But 100 channels would give more than 5,000 new
 # columns.
 #
 # There is a short cut. The steps of PLS can be arranged so that they use the samples only through the dot products
-# between them. And the dot product of two of the long rows can be found from the two short rows $a$ and $b$. For
-# example, with two variables,
+# between them. Call two of the original rows $a$ and $b$. With the new columns they would become two very long rows.
+# But we can find the dot product of those long rows from $a$ and $b$ alone. For example, with two variables,
 #
 # $$(a^\top b)^2 = (a_1^2)(b_1^2) + (\sqrt 2\, a_1 a_2)(\sqrt 2\, b_1 b_2) + (a_2^2)(b_2^2)$$
 #
-# The right side is a dot product of rows that hold squares and products, but the left side never makes those rows. A
-# function of two samples that stands in for a dot product is called a *kernel*, and PLS that uses one is *kernel PLS*.
-# Two kernels are common:
+# The right side is the dot product of the long row $(a_1^2,\ \sqrt 2\, a_1 a_2,\ a_2^2)$ with the same row for $b$. The
+# left side gives that number without making the long rows. A function of two samples that is used in place of a dot
+# product is called a *kernel*, and PLS that uses one is *kernel PLS*. Two kernels are common:
 #
 # $$\text{polynomial: } \left(1 + \frac{a^\top b}{\sigma^2}\right)^2,
 # \qquad \text{Gaussian: } \exp\left(-\frac{\|a - b\|^2}{2\sigma^2}\right)$$
 #
 # The Gaussian kernel is a measure of similarity, which falls from 1 towards 0 as two samples move apart. In both
-# kernels, the *width* $\sigma$ sets how sharply the model can bend. The kernel and its width are two more choices for
-# cross-validation to make.
+# kernels, the *width* $\sigma$ sets how sharply the model can bend: a smaller width allows sharper bends. The kernel
+# and its width are two more choices for cross-validation to make.
 
 # %%
 typical = KernelPLS(1).fit(X_train, y_train).width_  # the typical distance between two spectra
@@ -200,14 +201,14 @@ assert strays.argmax() == worst and strays[worst] > 100 * np.median(strays[~test
 # %% [markdown]
 # Kernel PLS is clearly the best. PLS is a little better than PCR, but on so few rows so small a gap could be chance.
 #
-# Look closely at least squares. It has the largest test error, yet most of its points lie near the line. The ringed
-# sample has 34.8% fat and is predicted to have 14.5%, and that one miss is two thirds of the squared error. Without it,
-# the RMSE of least squares would be 2.21, as good as that of PLS.
+# Look closely at least squares. It has the largest test error, yet most of its points lie near the line. The sample in
+# the circle has 34.8% fat and is predicted to have 14.5%, and that one miss is two thirds of the squared error. Without
+# it, the RMSE of least squares would be 2.21, as good as that of PLS.
 #
 # May we leave that sample out? No. The other three methods predict it well, so its fat was not measured wrongly. Its
-# spectrum strays from the training spectra in directions where they hardly vary. That is just where lesson 11 said that
-# least squares fails. A method that is usually right and sometimes wildly wrong is hard to trust. We also learn that
-# one row can decide an RMSE, so always look at the plot as well as the number.
+# spectrum differs from the training spectra in directions where they hardly vary. That is just where lesson 11 said
+# that least squares fails. A method that is usually right and sometimes wildly wrong is hard to trust. We also learn
+# that one row can decide an RMSE, so always look at the plot as well as the number.
 #
 # ## Exercises
 #
@@ -223,7 +224,8 @@ assert strays.argmax() == worst and strays[worst] > 100 * np.median(strays[~test
 #
 # 1. No. Least squares beats PCR and PLS there. Those rows test only its memory, and it fits the training rows very
 #    closely.
-# 2. Yes, for both. Knowing your instrument and preparing the data to suit it can gain as much as a change of method.
+# 2. Yes, for both. (Kernel PLS has its default kernel here, the Gaussian, so its error without SNV is not the one that
+#    we found above.) Knowing your instrument and preparing the data to suit it can gain as much as a change of method.
 # 3. The predictions agree, because PLS uses the samples only through their dot products.
 
 # %%

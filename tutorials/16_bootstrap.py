@@ -12,7 +12,8 @@
 #
 # Surprisingly, we can. Our table is the best picture that we have of the *population*, which means all the samples that
 # we might have measured. So we imitate a new experiment by drawing rows at random from the table itself. The picture
-# compares this imitation with really repeating a simulated experiment.
+# compares this imitation with really repeating a simulated experiment. The height of each bar is the number of tables
+# that gave a slope in that range.
 
 # %%
 import matplotlib.pyplot as plt
@@ -87,8 +88,8 @@ print("bootstrap, with its own draws:", bootstrap(LeastSquares(), x, y).coef_int
 # ## How well do we know the coefficients?
 #
 # We return to the meat spectra, and to the PLS model with 13 components that lesson 15 chose. No simple formula gives
-# the uncertainty of its coefficients, but the bootstrap needs no formula. Copies of a row are not separate samples, so
-# we ask for them to be drawn together.
+# the uncertainty of its coefficients, but the bootstrap needs no formula. This table has some repeated rows. They are
+# not separate samples, so we use `groups` to draw the copies together.
 
 # %%
 meat = datasets.tecator()
@@ -107,20 +108,22 @@ ax.set_xlabel("Wavelength (nm, approximate)")
 plt.show()
 
 # %% [markdown]
-# Where the band contains zero, we cannot even be sure of the coefficient's sign. Do not tell a story about every bump
-# in such a curve.
+# Where the band contains zero, we cannot even be sure of the coefficient's sign. So do not look for a meaning in every
+# rise and fall of such a curve.
 #
-# ## The average model, and a free test
+# ## The average model, and a test with no extra data
 #
 # The models from all the resamples are together called an *ensemble*. To predict a new sample, we can average their
-# predictions. For a steady model this changes little, but it calms an unsteady one.
+# predictions. For a steady model this changes little, but it makes an unsteady one steadier.
 #
-# Each resample leaves out about a third of the rows. For its model, these rows are *out of bag*: it never saw them. So
-# we can predict each row with only the models that never saw it. The error of these predictions is the *out-of-bag
-# error*. Like cross-validation, it is a fair test that costs no extra data.
+# Each resample leaves out about a third of the rows. Think of the resample as a bag of rows. The rows that it leaves
+# out are *out of bag*, and its model never saw them. So we can predict each row with only the models that never saw it.
+# The error of these predictions is the *out-of-bag error*. Like cross-validation, it is a fair test that costs no extra
+# data.
 #
-# The out-of-bag errors also show how far a real measurement may lie from its prediction. Adding their middle 95% to a
-# new prediction gives a *prediction interval*.
+# The out-of-bag errors also show how far a real measurement may lie from its prediction. Sort these errors, and cut off
+# 2.5% at each end. Add the lowest and the highest of the remaining errors to a new prediction. The two results are the
+# ends of a 95% *prediction interval*.
 
 # %%
 predicted = ensemble.predict(X[test])
@@ -143,22 +146,25 @@ ax.legend(fontsize=11)
 plt.show()
 
 # %% tags=["check"]
-assert inside.mean() > 0.88 and low.min() < 0
+assert inside.mean() > 0.88 and low.min() < 0 and np.isclose(tail, 0.025)
 
 # %% [markdown]
 # The intervals are right on average, over samples like the training samples. They all have the same width, and for the
-# leanest meat they even reach below zero, so read them with common sense.
+# meat with the least fat they can even reach below zero, although a negative amount of fat is impossible.
 #
 # ## How well do we know a PCA?
 #
-# The same method works for loadings, with one extra step. The sign of a loading is arbitrary, and two components with
-# similar eigenvalues can change places. If we did nothing about this, a mere change of sign would look like a huge
+# The same method works for loadings, with one extra step. A component can come out with either sign, and two components
+# with similar eigenvalues can change places. If we did nothing about this, a mere change of sign would look like a huge
 # uncertainty. So `bootstrap` first matches the components of each resample to ours, in order and in sign.
 #
 # There is a second difficulty. PCA picks the directions that happen to vary most in our rows, so its first eigenvalues
 # come out too large, above all when there are many variables and few rows. The resamples share this fault. `bootstrap`
-# therefore also measures the variance of held-out rows along the components, and widens its intervals to allow for it.
-# Here is the result for the iris flowers.
+# therefore also measures the variance of held-out rows along the components, and uses this to widen the intervals of
+# the eigenvalues.
+#
+# Here is the result for the iris flowers. In the table, the last two columns are the ends of each eigenvalue's
+# interval. In the picture, the black lines are the intervals of the loadings.
 
 # %%
 iris = datasets.iris()

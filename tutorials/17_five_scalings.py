@@ -63,9 +63,9 @@ plt.show()
 # axes. So PC1 has 92.5% of the variance with both, just as with `none`. Only `sd` and `range` change the balance
 # between the columns.
 #
-# Then why use the other two? Some methods need values of a certain size. One is t-SNE, which draws a map with similar
-# samples close together, and which gave `tsne` its name. `matrix` is the usual choice for images, because all the
-# pixels have the same unit. To scale a table without a PCA, use `preprocessing.scale(X, "matrix")`.
+# Then why use `matrix` or `tsne`? Some methods need values of a certain size. One is t-SNE, which draws a map with
+# similar samples close together, and which gave `tsne` its name. `matrix` is the usual choice for images, because all
+# the pixels have the same unit. To scale a table without a PCA, use `preprocessing.scale(X, "matrix")`.
 #
 # ## Constant columns and repeated rows
 #
@@ -88,8 +88,8 @@ assert not PCA(2, scale="sd").fit(digits).loadings_[np.ptp(digits.values, axis=0
 #
 # ## Steps across a row, and their order
 #
-# All five scalings calibrate their numbers on the training samples. Other kinds of preprocessing work along one row at
-# a time, and need nothing from the other rows. We call each piece of preprocessing a *step*. Here are two for spectra.
+# A scaling calibrates its numbers on the training samples. Other kinds of preprocessing work along one row at a time,
+# and need nothing from the other rows. We call each piece of preprocessing a *step*. Here are two for spectra.
 #
 # - The *standard normal variate* (SNV) autoscales each **row**. If a whole spectrum is shifted up, or multiplied by
 #   some number, SNV undoes that. Only the shape remains.
@@ -141,12 +141,16 @@ print("the same scores after loading:", np.array_equal(loaded.transform(meat), m
 # The reason is that distances fix the shape of a cloud. For two centred samples $x$ and $y$, the squared distance is
 # $x^\top x + y^\top y - 2\,x^\top y$. Square all the distances, and centre that table along its columns and along its
 # rows. This removes the first two terms. Divide by −2, and what is left is the table of dot products, $X_c X_c^\top$.
-# That equals $TT^\top$, so its eigenvectors are the columns of scores, apart from their lengths. The scores that we get
-# in this way are called *principal coordinates*.
+#
+# Turning the axes does not change a dot product, so this table also equals $TT^\top$. Multiply it by one column of
+# scores, $t$. The other columns are at right angles to $t$, so the result is $t$ times the number $t^\top t$. In other
+# words, each column of scores is an eigenvector of the table, and the eigenvalue is its squared length. The scores that
+# we get in this way are called *principal coordinates*.
 #
 # For ordinary straight-line distances, also called *Euclidean* distances, they are exactly the scores of PCA. There are
-# other kinds. The *city-block* distance adds up the sizes of the differences in each variable. It may be that no cloud
-# of points has such distances as its straight-line distances. The model then reports how large the misfit is.
+# other kinds. The *city-block* distance adds up the sizes of the differences in each variable. It may be impossible to
+# place points so that the straight lines between them have exactly those lengths. The model then reports how much it
+# cannot fit, as a share that we print as the *misfit*.
 
 # %%
 differences = X[:, None] - X  # every flower minus every other

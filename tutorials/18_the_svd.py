@@ -9,7 +9,8 @@
 # Many programs do PCA without ever calculating a covariance matrix. They use something called the *singular value
 # decomposition*, or SVD. What is it, and why does it give the same answer?
 #
-# Here is the idea as a picture. We start with a round cloud, and make a real data set from it in two moves.
+# Here is the idea as a picture. We start with a round cloud, and turn it into the centred marks of our five students in
+# two moves. The grey circle and the two black lines are there to show the moves.
 
 # %%
 import matplotlib.pyplot as plt
@@ -48,9 +49,10 @@ plt.show()
 # Read the picture from right to left, and you will see that we already know both moves. If we keep all the components,
 # the centred data is $X_c = TP^\top$. Multiplying by $P^\top$ is the turn. (For some choices of sign it also mirrors.)
 #
-# The columns of $T$ have different lengths. Call the length of column $a$ by the name $\sigma_a$ (the Greek letter
-# sigma). Divide each column by its length, and call the resulting matrix $U$. To get $T$ back, we multiply $U$ by a
-# matrix $\Sigma$ that has the lengths on its diagonal and zeros elsewhere. That is the stretch. Together,
+# The columns of $T$ have different lengths. We write $\sigma_a$ (sigma) for the length of column $a$. Divide each
+# column by its length, and call the resulting matrix $U$. To get $T$ back, we multiply $U$ by a matrix $\Sigma$ that
+# has the lengths on its diagonal and zeros elsewhere. (This capital sigma is the name of a matrix, and not the sign for
+# a sum.) That is the stretch. Together,
 #
 # $$X_c = U \Sigma P^\top.$$
 #
@@ -128,7 +130,10 @@ print("singular values:", np.linalg.svd(with_total, compute_uv=False).round(2))
 #
 # $$X_c^\top X_c = P\,\Sigma^2 P^\top, \qquad X_c X_c^\top = U\,\Sigma^2 U^\top.$$
 #
-# The first compares the variables with each other. Divided by $M - 1$, it is the covariance matrix, with the
+# Multiply the first on the right by $P$, and you get $P\,\Sigma^2$. So the matrix only multiplies each column of $P$ by
+# a number, $\sigma_a^2$, and those columns are its eigenvectors. The same holds for the second matrix and $U$.
+#
+# The first matrix compares the variables with each other. Divided by $M - 1$, it is the covariance matrix, with the
 # eigenvectors $P$. The second compares the samples with each other. Divided by $M - 1$, it is called the *Gram matrix*,
 # and it has the eigenvectors $U$. Apart from extra zeros, the two have the same eigenvalues.
 
@@ -160,7 +165,7 @@ print("3: first right singular vector", abs(np.linalg.svd(X)[2][0]).round(2))
 print("3: direction of the mean      ", eq.unit_length(np.array([pca.mean_]))[0].round(2))
 
 # %% tags=["check"]
-table = np.linalg.qr(eq.center(Xs[:11, :3], Xs[:11, :3].mean(axis=0)))[0] * [20, 10, 0]
+table = np.linalg.qr(eq.center(Xs[:11, :3], Xs[:11, :3].mean(axis=0)))[0] * [20, 10, 0] @ model.loadings_.T
 assert np.allclose(PCA().fit(table).eigenvalues_, [40, 10])
 assert np.allclose(PCA().fit(table).explained_variance_ratio_, [0.8, 0.2])
 assert np.isclose(((table - PCA(1).fit(table).reconstruct(table)) ** 2).sum(), 100)

@@ -80,12 +80,13 @@ print("(1e16 + 1) - 1e16 =", (1e16 + 1) - 1e16)  # 1e16 means 10 to the power 16
 # ## Squaring the data
 #
 # There is a second danger, even for centred data. The covariance matrix is made of products, so it squares the spreads.
-# Suppose that the cloud is $10^8$ times thinner in one direction than in another. The data holds that direction with
-# eight digits to spare. But its variance is $10^{16}$ times smaller than the largest, so it is lost when the entries of
-# $C$ are rounded.
+# Suppose that the cloud is $10^8$ times thinner in one direction than in another. Of the 16 digits of each value, the
+# last eight still describe that direction. But its variance is $10^{16}$ times smaller than the largest, so it is lost
+# when the entries of $C$ are rounded.
 #
 # The SVD works on $X_c$ itself and never squares it, so it loses only half as many digits. To see this, we make data
-# whose eigenvalues we know. We start from a round cloud, stretch it, and turn it, just as in lesson 18.
+# whose eigenvalues we know. We start from a round cloud, stretch it, and turn it, just as in lesson 18. Then we find
+# the smallest eigenvalue from $C$, and with `PCA`, which changes to the SVD when it needs to.
 
 # %%
 whitened = PCA(whiten=True).fit_transform(data)  # a round cloud: every direction has variance 1
@@ -102,7 +103,7 @@ for spread in spreads:
 # %%
 # Figure: The covariance matrix loses a thin direction long before the SVD does. | Slides 7
 ax = plots.panels("thin_direction", size=(9, 4.6))
-ax.loglog(1 / spreads, by_pca, "o-", label="PCA")
+ax.loglog(1 / spreads, by_pca, "o-", label="PCA: the SVD when needed")
 ax.loglog(1 / spreads, from_C, "s-", label="the eigenvalues of C")
 ax.axhline(1, color="grey", linestyle=":", label="no digit is right")
 ax.set(xlabel="Largest spread ÷ smallest spread", ylabel="Relative error of the last eigenvalue")
@@ -125,7 +126,8 @@ assert max(by_pca) < 1e-4 and from_C[-1] > 0.5 and pca.solver_ == "svd" and PCA(
 
 # %%
 redundant = np.column_stack([data[:, 0], data[:, 1], data[:, 0] + data[:, 1]])
-print(f"third eigenvalue of C: {eq.eigenpairs(shortcut(redundant))[0][2]:.1e}")
+C = eq.covariance_matrix(eq.center(redundant, eq.column_means(redundant)))
+print(f"third eigenvalue of C: {eq.eigenpairs(C)[0][2]:.1e}")
 print("components that PCA finds:", PCA().fit(redundant).n_components_)
 
 # %% tags=["check"]
@@ -148,7 +150,7 @@ assert PCA().fit(redundant).n_components_ == 2
 #    −1, or else it divides zero by zero. `PCA` sees that the spread is no larger than rounding, and leaves the column
 #    out.
 # 3. It should be 50,000. But this type starts again from zero at 256, and that leaves 80. `PCA` avoids the problem,
-#    because it converts the data to decimal numbers first.
+#    because it first converts the data to the usual type, with about 16 significant digits.
 # 4. `PCA` refuses, and its message says how many components the data has.
 
 # %%

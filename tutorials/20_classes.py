@@ -39,7 +39,7 @@ plt.show()
 # and equal gaps. Instead we make one column for each species, which holds 1 for the flowers of that species and 0 for
 # the others. These are *indicator* columns, and PCR or PLS can predict all three at once.
 #
-# We hold back a third of the flowers as a test set, taking the same share of each species.
+# We hold out a third of the flowers as a test set, taking the same share of each species.
 
 # %%
 train, test = split(X, test=1 / 3, classes=species)
@@ -78,8 +78,9 @@ assert (by_largest != species)[species == "versicolor"].mean() > 0.2
 # *linear discriminant analysis*, and it is what `Classifier` adds to a regression. From the distances it also finds a
 # probability for each class.
 #
-# With many variables, a regression predicts its own training rows too well, so their scatter is too small and the
-# probabilities would be too sure. `Classifier` then measures the scatter on cross-validated predictions.
+# With many variables, a regression predicts its own training rows too well. Their scatter is then too small, and the
+# probabilities would be too close to 0 and 1. In that case `Classifier` measures the scatter on cross-validated
+# predictions.
 #
 # ## Choosing and testing the model
 #
@@ -102,7 +103,7 @@ assert confusion.accuracy > (by_largest == species)[test].mean() + 0.1
 # of the training flowers, and to see that they lie among them.
 
 # %%
-# Figure: The test flowers lie among the training flowers, and few are misnamed. | Lecture, Scripts: iris.bat
+# Figure: The test flowers lie among the training flowers, and few are wrong. | Lecture, Scripts: iris.bat
 left, right = plots.panels("iris_pharma_plot", 1, 2, size=(12, 4.6), width_ratios=[3, 2])
 plots.pharma(model, X[train], species[train], X[test], species[test], ax=left)
 plots.confusion(confusion, ax=right)
@@ -121,7 +122,7 @@ sureness = ensemble.predict_proba(X[test]).max(axis=1)  # the probability of the
 print(f"out-of-bag error rate: {ensemble.oob_error:.0%}")
 print(f"the average model gets {is_right.sum()} of {len(test)} test flowers right")
 print("probabilities of the wrong answers:", sureness[~is_right].round(2))
-print(f"median probability of the right ones: {np.median(sureness[is_right]):.2f}")
+print(f"typical probability of the right ones: {np.median(sureness[is_right]):.2f}")
 
 # %%
 # Figure: The model is unsure, and wrong, only where versicolor meets virginica. | Lecture, Bootstrap Prediction
@@ -152,18 +153,18 @@ assert sureness[~is_right].max() < 0.95 < np.median(sureness)
 #    matter to the response.
 # 2. We cannot tell. Always answering "healthy" is also right for 98 of them. Compare an error rate with that of always
 #    naming the commonest class, and look at the confusion matrix.
-# 3. By several percentage points, since each test flower is worth two. Do not rank two models by a difference of one
-#    flower.
+# 3. It runs from 94% to 100%. There are only 50 test flowers, so each one changes it by two percentage points. Do not
+#    rank two models by a difference of one flower.
 
 # %%
-print(f"1: PC3 holds {pca.explained_variance_ratio_[2]:.0%}; error rates", trial.error.round(2))
+print(f"1: PC3 holds {pca.explained_variance_ratio_[2]:.1%}; error rates", trial.error.round(2))
 print("2:", validation.confusion_matrix(["ill"] * 2 + ["healthy"] * 98, ["healthy"] * 100).accuracy)
 for seed in range(1, 6):
     train, test = split(X, test=1 / 3, classes=species, random_state=seed)
     print(f"3: {model.fit(X[train], species[train]).score(X[test], species[test]):.0%}")
 
 # %% tags=["check"]
-assert trial.error[2] < trial.error[1] / 2 and len(test) == 50
+assert trial.error[2] < trial.error[1] / 2 and len(test) == 50 and pca.explained_variance_ratio_[2] < 0.04
 
 # %% [markdown]
 # ## In the documents

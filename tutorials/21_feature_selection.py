@@ -11,7 +11,8 @@
 # them?
 #
 # This task is called *feature selection*. (*Feature* is another word for a predictor.) We simulate 80 samples in which
-# only the first four variables drive the response, and we begin by looking at the correlation of each variable with it.
+# the response depends only on the first four variables, and we begin by looking at the correlation of each variable
+# with it.
 
 # %%
 import matplotlib.pyplot as plt
@@ -28,7 +29,7 @@ X[5, 20] = X[50, 30] = 12  # two faulty readings
 
 
 def bars(ax, values, label):
-    ax.bar(range(1, 5), values[:4], label="drives the response")
+    ax.bar(range(1, 5), values[:4], label="affects the response")
     ax.bar(range(5, 41), values[4:], color="grey", label="does not")
     ax.set(xlabel="Variable number", ylabel=label)
     ax.legend(fontsize=11)
@@ -50,9 +51,9 @@ assert abs(correlations[:2]).min() > abs(correlations[4:]).max() > abs(correlati
 #
 # ## First, a filter
 #
-# A variable with one wild value is dangerous, because a single sample can then steer its coefficient. When there are
-# plenty of variables, a quick remedy is to drop every column that has a value more than four standard deviations from
-# its mean. This is the *4-sigma filter*, since $\sigma$ (sigma) is the usual symbol for a standard deviation.
+# A variable with one extreme value is dangerous, because a single sample can then decide its coefficient. When there
+# are plenty of variables, a quick remedy is to drop every column that has a value more than four standard deviations
+# from its mean. This is the *4-sigma filter*, since $\sigma$ (sigma) is the usual symbol for a standard deviation.
 #
 # The filter is a preprocessing step, like autoscaling. It decides from the training rows which columns to drop, and
 # then drops the same columns from new rows. A model takes such steps in a list called `steps`.
@@ -127,9 +128,9 @@ assert abs(selection.rmse - 0.5) < 0.05
 #
 # ## The trap
 #
-# Now let the response be pure noise, so that nothing can predict it. We take 40 samples and 2,000 variables, a shape
-# that is common in biology. We pick the 20 best variables using all the rows, and *then* we cross-validate a model on
-# those 20. This looks careful, but it is not.
+# Now let the response be pure noise, so that nothing can predict it. We take 40 samples and 2,000 variables, which is a
+# common size of table in biology. We pick the 20 best variables using all the rows, and *then* we cross-validate a
+# model on those 20. This looks careful, but it is not.
 #
 # Among so many variables, some match the noise by chance. They match it in the hidden rows too, because those rows
 # helped to pick them. This is a leak, in the sense of lesson 13. The cure is to repeat the whole selection inside each
@@ -178,8 +179,8 @@ assert 0.4 < np.mean(leaking) < 0.6 and min(honest) > 0.95
 #
 # 1. The variable moves by $2s$, where $s$ is its standard deviation. The prediction moves by the coefficient times
 #    that.
-# 2. No. A wild value makes the standard deviation larger too. Among $M$ values, none can be more than $(M - 1)/\sqrt M$
-#    standard deviations from the mean, and for 15 rows that is 3.6.
+# 2. No. An extreme value makes the standard deviation larger too. Among $M$ values, none can be more than
+#    $(M - 1)/\sqrt M$ standard deviations from the mean, and for 15 rows that is 3.6.
 # 3. The two copies share it, about half each. So a low rank can mean "repeated elsewhere" as well as "useless".
 
 # %%

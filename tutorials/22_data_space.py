@@ -7,11 +7,11 @@
 # - **Time:** about 45 minutes.
 #
 # A person who must guess something about a new flower might think of the flowers that they have seen before, and trust
-# the similar ones most. PCR seems to work quite differently, with a coefficient for each variable. Could it be doing
-# the same thing in disguise?
+# the similar ones most. PCR seems to work quite differently, with a coefficient for each variable. Could it really be
+# doing the same thing?
 #
-# It is. We train PCR on 75 iris flowers, to predict the width of a petal from the other three measurements. The picture
-# shows how much each training flower counts in the prediction for one new flower.
+# In a way, it is. We train PCR on 75 iris flowers, to predict the width of a petal from the other three measurements.
+# The picture shows how much each training flower counts in the prediction for one new flower.
 
 # %%
 import matplotlib.pyplot as plt
@@ -34,9 +34,9 @@ ax = plots.panels("sample_weights", size=(7.5, 4.6))
 largest = abs(weights).max()
 points = ax.scatter(*T.T, c=weights, cmap="RdBu", vmin=-largest, vmax=largest, edgecolors="grey", s=55)
 ax.figure.colorbar(points, label="Weight in the prediction")
-ax.plot(*T_new.T, "k*", markersize=18, label="the new flower")
+ax.plot(*T_new.T, "k*", markersize=18)
 ax.set(xlabel="PC1", ylabel="PC2")
-ax.legend(fontsize=11, loc="upper center")
+ax.annotate("the new flower", T_new[0], (-0.3, 1.8), arrowprops={"arrowstyle": "->", "shrinkB": 10}, fontsize=12)
 plt.show()
 
 # %% tags=["check"]
@@ -47,20 +47,21 @@ assert len(X) == 75
 #
 # Where do these weights come from? In lesson 12, the prediction was $\hat y = \bar y + T_{\text{new}}\, b$, with
 # $b = (T^\top T)^{-1} T^\top y_c$. The scores are uncorrelated, so $T^\top T = (M - 1)\Lambda$, where $\Lambda$
-# (capital lambda) is the diagonal matrix of the eigenvalues. Put these together, and multiply everything else before
-# $y_c$:
+# (capital lambda) is the diagonal matrix of the eigenvalues. Put these together, and collect everything that stands in
+# front of $y_c$ in one matrix, $S$:
 #
 # $$\hat y = \bar y + S\, y_c, \qquad S = \frac{T_{\text{new}} \Lambda^{-1} T^\top}{M - 1}$$
 #
 # $S$ has one number for each training sample. To find it, multiply the new sample's score by the training sample's
-# score on each component, divide by that component's variance, and add up. The number is large when both samples lie
-# far out on the same side of the mean, so we call it their *similarity*. Dividing by the variances gives each component
-# an equal say, and is known as *Mahalanobis scaling*.
+# score on each component, and divide by that component's variance. Add up the results, and divide by $M - 1$. The
+# number is large when both samples lie far out on the same side of the mean, so we call it their *similarity*. Dividing
+# by the variances makes each component count equally. It is the same as autoscaling the scores, and is known as
+# *Mahalanobis scaling*.
 #
-# The similarities add up to zero, because the training scores do. So $S y_c = S y$. And the mean $\bar y$ gives each
-# response the weight $1/M$. The prediction is therefore a weighted average of the training responses, with the weights
-# $1/M + S$. This way of looking at a model, with one number for each sample and none for the variables, is called
-# working in *data space*.
+# The similarities add up to zero, because the training scores do. Subtracting the same number from every response
+# therefore changes nothing, and $S y_c = S y$. And the mean $\bar y$ gives each response the weight $1/M$. The
+# prediction is therefore a weighted average of the training responses, with the weights $1/M + S$. This way of looking
+# at a model, with one number for each sample and none for the variables, is called working in *data space*.
 
 # %%
 S = eq.similarities(T_new, eq.similarity_layer(T, pcr.pca_.eigenvalues_))
@@ -104,7 +105,7 @@ plt.show()
 #
 # An *autoencoder* is a network that must give back its own input, after squeezing it through a narrow layer. Ours has
 # two layers. The matrix $A$ turns the four autoscaled measurements of a flower into two numbers, called its *codes*.
-# The matrix $B$ turns the codes back into four measurements:
+# The matrix $B$ turns the codes back into four measurements. With $X_c$ for the autoscaled table, the output is
 #
 # $$\hat X = X_c A B^\top$$
 #
@@ -112,8 +113,8 @@ plt.show()
 # little in the direction that makes the squared error smaller. With the residuals $E = X_c - \hat X$, that direction is
 # $X_c^\top E B$ for $A$, and $E^\top X_c A$ for $B$.
 #
-# No reconstruction from two numbers of this kind has less error than PCA's (lesson 8). So if the training works, the
-# network should end in the plane of PC1 and PC2, although it never computes an eigenvector.
+# This output lies in a plane, and no plane has less error than that of PC1 and PC2 (lesson 4). So if the training
+# works, the network should end in that plane, although it never computes an eigenvector.
 
 # %%
 Xc = eq.autoscale(iris)
@@ -150,14 +151,14 @@ plt.show()
 assert 0 < unexplained[-1] - least < 1e-3 and angles[-1] < 0.1
 
 # %% [markdown]
-# It does. With curved functions between its layers, an autoencoder can follow a curved surface, and so it is one way to
-# go beyond PCA.
+# The network does reach PCA's error and PCA's plane. With curved functions between its layers, an autoencoder can
+# follow a curved surface, and so it is one way to go beyond PCA.
 #
 # ## Exercises
 #
 # 1. What are the weights for a new flower that is exactly average?
 # 2. Find $S$ for the training flowers themselves, with `network.similarities(X)`. What is the sum of its diagonal, and
-#    what is $SS$?
+#    what is the matrix product $SS$?
 # 3. Are the autoencoder's two codes the PCA scores? Look at their correlation.
 #
 # ## Answers

@@ -7,9 +7,9 @@
 # - **Time:** about 50 minutes.
 #
 # Shine light on some drugs and they glow, with peaks at wavelengths of their own. This is *fluorescence*. But the
-# detector records other things too, which we call *clutter*: random noise, light reflected from the lamp, a ripple from
-# the electrical supply, and the flicker of the lamp. PCA splits spectra into shapes. Can we keep the shapes of the
-# drug, and throw away the shapes of the clutter?
+# detector records other things too, which we call *clutter*: random noise, light reflected from the lamp, a *ripple* (a
+# small regular wave) from the electrical supply, and *flicker* (changes in the brightness of the lamp). PCA splits
+# spectra into shapes. Can we keep the shapes of the drug, and throw away the shapes of the clutter?
 #
 # We simulate 200 spectra with four peaks of random heights, and add each kind of clutter in turn. Since we know the
 # true spectra, we can measure how near each method comes to them.
@@ -58,7 +58,7 @@ plt.show()
 # ## Noise
 #
 # Noise has no shape of its own. It is spread thinly over all the components, while the peaks lie in only four. So we
-# rebuild each spectrum from those four, and most of the noise stays behind.
+# rebuild each spectrum from those four, and most of the noise is left out.
 #
 # The usual alternative is *smoothing*, which replaces each point with a value taken from its neighbours. The
 # Savitzky-Golay filter does this by fitting a small parabola around each point. Smoothing sees only one spectrum at a
@@ -107,7 +107,7 @@ report(versions)
 assert error(versions["PC1 left out"]) > 1 and error(versions["PC1 removed from the mean too"]) < error(plain.values)
 
 # %%
-# Figure: A reflection goes only when its shape is taken out of the mean as well. | Slides 11
+# Figure: A reflection disappears only when its shape is taken out of the mean as well. | Slides 11
 compare(plots.panels("reflection", 1, 3, sharey=True), versions)
 plt.show()
 
@@ -119,8 +119,8 @@ plt.show()
 #
 # It helps to record *blanks*, which are spectra taken with no sample in the instrument. They hold only clutter, so the
 # step `ProjectOut` can learn the clutter's shape from them, and we need not guess which component it is. Even this
-# cannot give back the lost part of the peaks. But the damage no longer depends on the reflection, so a regression on
-# the scores can still find the heights of the peaks.
+# cannot give back the lost part of the peaks. But the cleaned spectrum depends only on the peaks, and not on how strong
+# the reflection was. So a regression on the scores can still find the heights of the peaks.
 
 # %%
 overlap = datasets.four_peaks(reflection=5, reflection_at=500)
@@ -149,10 +149,11 @@ plt.show()
 # %% [markdown]
 # ## An electrical ripple
 #
-# The ripple always has the same period, but it starts at a different point of its cycle in each spectrum. Is that one
-# shape or many? A shifted wave is a weighted sum of a sine and a cosine, because
-# $\sin(u + v) = \cos v \sin u + \sin v \cos u$. So the ripple takes exactly *two* components, and we must remove both.
-# Here it is strong enough to be PC1 and PC2.
+# The waves of the ripple are always equally far apart, but in each spectrum they are shifted sideways by a different
+# amount. Is that one shape or many? A shifted wave is a weighted sum of a sine and a cosine, because
+# $\sin(u + v) = \cos v \sin u + \sin v \cos u$. Here $u$ is the position along the spectrum, and $v$ is the shift. The
+# two shapes $\sin u$ and $\cos u$ are the same in every spectrum, and only their weights change. So the ripple takes
+# exactly *two* components, and we must remove both. Here it is strong enough to be PC1 and PC2.
 
 # %%
 pca = PCA(6).fit(hum)
@@ -175,12 +176,12 @@ plt.show()
 # %% [markdown]
 # ## Where it fails again: a flickering lamp
 #
-# A brighter flash *multiplies* the whole spectrum. That adds no new shape, so there is no component to remove. It looks
+# A brighter lamp *multiplies* the whole spectrum. That adds no new shape, so there is no component to remove. It looks
 # just like more of the drug.
 #
-# What we can do is divide each spectrum by its own length, with the step `UnitLength`. The brightness of the flash then
-# cancels. The price is that the total amount of the drug cancels too, and only the proportions of the peaks are left.
-# So we compare the result with true spectra that are scaled in the same way.
+# What we can do is divide each spectrum by its own length, with the step `UnitLength`. The brightness of the lamp then
+# cancels. The drawback is that the total amount of the drug cancels too, and only the proportions of the peaks are
+# left. So we compare the result with true spectra that are scaled in the same way.
 
 # %%
 shapes = UnitLength().fit_transform(flicker.values)

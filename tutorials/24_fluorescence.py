@@ -49,8 +49,8 @@ assert f"Bro ({2003})" in data.credit
 #
 # ## NIPALS steps over the gaps
 #
-# In NumPy, a missing cell holds NaN, which stands for "not a number". Any sum that includes a NaN is NaN, so we cannot
-# find the covariance matrix in the usual way, and a plain PCA refuses the table.
+# A *cell* is one entry of the table. In NumPy, a missing cell holds NaN, which stands for "not a number". Any sum that
+# includes a NaN is NaN, so we cannot find the covariance matrix in the usual way, and a plain PCA refuses the table.
 #
 # NIPALS does not need that matrix. Each half of its iteration finds slopes: that of each column on the scores, and then
 # that of each row on the loadings. A slope can still be found when one point is missing. We just leave that point out
@@ -83,11 +83,11 @@ assert pca.loadings_[:, 0].min() > 0 > pca.loadings_[:, 1].min()
 # ## How good is a filled value?
 #
 # We cannot check the two real gaps. But we can hide a tenth of the cells that we do know, fill them, and compare. The
-# simplest rival is to fill each gap with the mean of its column.
+# simplest other method is to fill each gap with the mean of its column.
 #
-# We also try the preprocessing step `FillMissing`. It starts from the column means, and then takes turns to fit a PCA
-# and to fill the gaps from it. As a step it can go before any model, as in `steps=[FillMissing()]`, so it is the one to
-# use with PLS.
+# We also try the preprocessing step `FillMissing`. It starts from the column means, and then repeats two things: it
+# fits a PCA, and it fills the gaps again from that PCA. As a step it can go before any model, as in
+# `steps=[FillMissing()]`, so it is the one to use with PLS.
 
 
 # %%
@@ -128,16 +128,17 @@ plt.show()
 #
 # $$T^2 = \frac{t_1^2}{\lambda_1} + \frac{t_2^2}{\lambda_2}, \qquad Q = e^\top e$$
 #
-# `Monitor` sets a limit on each, which 95% of ordinary samples stay under. Lesson 26 says more about these limits.
+# `Monitor` sets a limit on each, which 95% of ordinary samples stay under. A sample that is above either limit is
+# *flagged*, which means marked for a closer look. Lesson 26 says more about these limits.
 
 # %%
 check = Monitor(pca, confidence=0.95).fit(data).check(data, calibration=True)  # these rows made the model
-print("past the T² limit:", *names[check.t2_exceeded])
-print("past the Q limit: ", *names[check.q_exceeded])
+print("above the T² limit:", *names[check.t2_exceeded])
+print("above the Q limit: ", *names[check.q_exceeded])
 print(f"expected by chance: about {2 * 0.05 * len(X):.0f} of {len(X)}")
 
 # %%
-# Figure: A few samples pass a limit. The furthest out is s07. | Intro, process monitoring
+# Figure: A few samples are above a limit. The furthest out is s07. | Intro, process monitoring
 plots.t2_q(check, names=check.flagged, ax=plots.panels("fluorescence_checks", size=(8.5, 4.6)))
 plt.show()
 
@@ -145,8 +146,9 @@ plt.show()
 assert 4 <= check.flagged.sum() <= 8 and names[check.q.argmax()] == "s07" and check.q.max() > 2 * check.q_limit
 
 # %% [markdown]
-# About as many samples are flagged as two such limits would flag by chance. But s07 is far out in $Q$. Its residuals
-# show where the trouble is: it is too bright at the shortest wavelengths.
+# Each limit flags one ordinary sample in twenty by chance, so we expect about six flags in all. That is about what we
+# find. But s07 is far out in $Q$. Its residuals show where the trouble is: it is too bright at the shortest
+# wavelengths.
 
 # %%
 # Figure: Sample s07, its reconstruction, and the difference between them. | Slides 11

@@ -11,8 +11,8 @@
 # other. How few numbers do we need to draw a digit, or to tell which digit it is?
 #
 # All the pixels have the same unit, so we do not autoscale them. That would magnify the pixels at the edge, which are
-# almost always blank. A loading has one entry for each pixel, so we can fold it back into a square and look at it as an
-# image.
+# almost always blank. A loading has one entry for each pixel, so we can arrange its entries in a square and look at it
+# as an image.
 
 # %%
 import matplotlib.pyplot as plt
@@ -50,8 +50,8 @@ show(bottom, "PC1 to PC10", pca.loadings_.T[:10], signed=True)
 plt.show()
 
 # %% [markdown]
-# The printed notice tells us that three pixels are blank in every image, so PCA leaves them out. It comes again
-# whenever we fit to these images.
+# The printed notice tells us that three pixels are blank in every image, so PCA leaves them out. The notice appears
+# again whenever we fit a model to these images.
 #
 # Each loading adds ink in some places (blue) and takes it away in others (red). With ten of them most digits can be
 # read, and with 30 they are hard to tell from the originals.
@@ -77,7 +77,7 @@ for name, table in {"digits": X, "meat spectra": meat}.items():
 ax = plots.panels("size_and_error")
 for (name, (stored, error)), marker in zip(curves.items(), "os"):
     ax.semilogy(100 * stored, error, marker + "-", markersize=4, label=name)
-ax.set(xlabel="Numbers stored (% of the original)", ylabel="RMSE ÷ spread of the data")
+ax.set(xlabel="Numbers stored (% of the original)", ylabel="RMSE ÷ spread (logarithmic scale)")
 ax.legend(fontsize=11)
 plt.show()
 
@@ -94,15 +94,16 @@ plt.show()
 # %%
 T = PCA(0.95).fit_transform(X)
 before, after = (np.linalg.norm(Z[1:] - Z[:-1], axis=1) for Z in (X, T))
-print(f"{T.shape[1]} scores keep typically {np.median(after / before):.1%} of the distance between two images")
+print(f"{T.shape[1]} scores typically keep {np.median(after / before):.1%} of the distance between two images")
 
 # %% [markdown]
 # ## Whitening
 #
 # In those distances the first components count most, because their scores have the largest spread. Sometimes we want
-# every component to count equally, so that fine details matter as much as broad strokes. We then divide each score by
-# its standard deviation, $\sqrt\lambda$. This is called *whitening*, after white light, which holds all colours
-# equally. With the eigenvalues in the diagonal matrix $\Lambda$, it is
+# every component to count equally, so that fine details matter as much as the overall shape. We then divide each score
+# by its standard deviation, $\sqrt\lambda$. This is called *whitening*, after white light, which holds all colours
+# equally. Write $\Lambda^{-1/2}$ for the matrix with the numbers $1/\sqrt\lambda$ on its diagonal and zeros elsewhere.
+# The whitened scores are then
 #
 # $$Z = T \Lambda^{-1/2}$$
 #
@@ -139,7 +140,7 @@ plt.show()
 # the original images and add the mean image back.
 
 # %%
-# Figure: Whitened digits are readable with 15 components, and speckled with 50. | sneer, What sneer Doesn't Do
+# Figure: Whitened digits are readable with 15 components, and noisy with 50. | sneer, What sneer Doesn't Do
 top, *others = plots.panels("whitened_digits", 3, 1, size=(10, 2.9))
 show(top, "Original", X[:10])
 for ax, h in zip(others, (15, 50)):
@@ -164,7 +165,7 @@ inked = X[:, X.max(axis=0) > 0]  # without the pixels that are always blank
 errors = {}
 for h in (1, 5, 10, 20, 40):
     [errors[h]] = cross_validate(ShapeClassifier(PCA(h)), inked[train], digit[train], folds=5).error
-    print(f"with {h:2} for each digit: {errors[h]:5.1%} wrong")
+    print(f"{h:2} components for each digit: {errors[h]:5.1%} wrong")
 
 model = ShapeClassifier(PCA(min(errors, key=errors.get))).fit(inked[train], digit[train])
 confusion = validation.confusion_matrix(digit[test], model.predict(inked[test]))
@@ -183,16 +184,16 @@ assert confusion.accuracy > 0.97 and errors[40] > 3 * errors[10]
 # %% [markdown]
 # Too many components do harm, because every model can then rebuild almost any image. The table on the right counts the
 # test images by their true digit and their predicted digit, so the mistakes are the entries off the diagonal. The test
-# images came from the same pool as the training images, and may have the same writers. New writers would be a harder
-# test.
+# images came from the same collection as the training images, and may have the same writers. New writers would be a
+# harder test.
 #
 # ## Exercises
 #
-# 1. From how many components on does "compressing" the 1,797 images take more numbers than the pixels do? What if there
-#    are only 50 images?
+# 1. With many components, "compressing" the 1,797 images takes more numbers than the pixels do. At how many components
+#    does this begin? What if there are only 50 images?
 # 2. Why would recognition fail if each digit's PCA had as many components as there are pixels?
-# 3. Turn a test image into its negative, `1 - inked[test[0]]`. It still gets a class. How could you tell that it is not
-#    a digit? `model.errors(inked[test])` gives the ten values of $Q$ for each image.
+# 3. Swap black and white in a test image, with `1 - inked[test[0]]`. It still gets a class. How could you tell that it
+#    is not a digit? `model.errors(inked[test])` gives the ten values of $Q$ for each image.
 #
 # ## Answers
 #

@@ -53,8 +53,8 @@ plt.show()
 #
 # $$T^2 = \sum_{a=1}^{h} \frac{t_a^2}{\lambda_a}, \qquad Q = e^\top e$$
 #
-# Each number gets a *limit*, and a row that passes a limit raises an alarm. We set the limits so that 99% of good rows
-# stay under each. A good row that passes one is a *false alarm*. A lower limit would catch smaller faults, but would
+# Each number gets a *limit*, and a row that is above a limit raises an alarm. We set the limits so that 99% of good
+# rows stay under each. An alarm for a good row is a *false alarm*. A lower limit would catch smaller faults, but would
 # give more false alarms.
 #
 # In our simulated factory, three hidden causes drive the twelve sensors, so we keep three components.
@@ -80,8 +80,9 @@ assert all(4 <= count <= 18 for count in [(t2 > monitor.t2_limit_).sum(), (q > m
 #
 # ## Two faults
 #
-# Now we break the factory, in two ways. After row 100, either sensor 5 starts to read too high, or one of the hidden
-# causes starts to drift away. A plot of $T^2$ or $Q$ against time, with its limit, is called a *control chart*.
+# Now we simulate two faults. After row 100, either sensor 5 starts to read too high, or one of the hidden causes starts
+# to *drift*, which means to move slowly away from its usual level. A plot of $T^2$ or $Q$ against time, with its limit,
+# is called a *control chart*.
 
 # %%
 runs = {fault: datasets.process(fault=fault, fault_from=100, random_state=2) for fault in ("sensor", "drift")}
@@ -108,7 +109,7 @@ assert checks["drift"].t2_exceeded[-20:].all() and ((reading > usual.max()) | (r
 # %% [markdown]
 # The broken sensor mostly stays within its usual range, so an alarm on that sensor alone would miss most of the faulty
 # rows. But it no longer agrees with the other eleven, and $Q$ sees that at once. The drift moves all the sensors
-# together in their usual proportions, so $Q$ stays quiet while $T^2$ climbs.
+# together in their usual proportions, so $Q$ stays low while $T^2$ rises.
 #
 # ## Which sensor is to blame?
 #
@@ -157,8 +158,8 @@ for method in ("cross-validated", "jackson-mudholkar", "box"):
 assert 0.02 < rates["cross-validated"] < 0.08 and min(rates["box"], rates["jackson-mudholkar"]) > 0.3
 
 # %% [markdown]
-# Only the cross-validated limit keeps its promise. That matters, because people soon learn to ignore an alarm that
-# rings too often.
+# Only the cross-validated limit gives about the share of false alarms that we asked for. That matters, because people
+# soon learn to ignore an alarm that rings too often.
 #
 # A monitor can also guard a regression, such as the PLS model of lesson 15: give `Monitor` that model in place of a
 # PCA. It then warns us when a new sample is unlike the training samples, so that its prediction should not be trusted.
@@ -174,8 +175,8 @@ assert 0.02 < rates["cross-validated"] < 0.08 and min(rates["box"], rates["jacks
 #
 # 1. $T^2 = 4/4 + 9/1 = 10$, and $Q = 0.01 + 0.04 + 0.04 = 0.09$.
 # 2. Seldom. The third cause is now left in the residuals, so the limit rises far above the size of the fault.
-# 3. Wait for two alarms in a row. If the rows are independent, a good row and the next both raise an alarm once in
-#    10,000 times. A lasting fault is found only one row later.
+# 3. Act only when two rows raise an alarm, one straight after the other. If the rows are independent, a good row and
+#    the next both raise an alarm once in 10,000 times. A fault that lasts is still found, just one row later.
 
 # %%
 scores, eigenvalues, e = np.array([[2, 3]]), np.array([4, 1]), np.array([[0.1, -0.2, 0.2]])
