@@ -1,7 +1,8 @@
 """Principal component analysis, its preprocessing and regression on it, written to be read beside the equations."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ._lazy import first_use
 
 if TYPE_CHECKING:
     from . import datasets, equations, plots, preprocessing, teaching, validation
@@ -23,9 +24,8 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
-# Each name is imported on first use, so that a program loads only what it needs.
-_PACKAGES = ("datasets", "equations", "plots", "preprocessing", "teaching", "validation")
 _HOMES = {
+    **{name: name for name in ("datasets", "equations", "plots", "preprocessing", "teaching", "validation")},
     "PCA": "models.pca",
     "PrincipalCoordinates": "models.coordinates",
     "LeastSquares": "models.least_squares",
@@ -76,12 +76,8 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    if name in _PACKAGES:
-        return import_module(f".{name}", __name__)
-    if name in _HOMES:
-        return globals().setdefault(name, getattr(import_module(f".{_HOMES[name]}", __name__), name))
-    raise AttributeError(f"module 'refpca' has no attribute {name!r}")
+def __getattr__(name: str) -> object:
+    return first_use(__name__, name, _HOMES)
 
 
 def __dir__() -> list[str]:

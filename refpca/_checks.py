@@ -1,22 +1,20 @@
-"""The one input gate: whatever the user passes becomes an array of real numbers, or a message that says why not."""
+"""The input gate for tables: whatever the user passes becomes real numbers, or a message that says why not."""
 
 import numbers
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias, TypeGuard
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._blocks import row_blocks
-from ._names import default_names, find_columns
+from ._names import default_names
 from .equations.notation import Matrix, Vector
 
 Data: TypeAlias = ArrayLike  # what a user passes: an array, nested lists, a data frame or a Table
 Names = Sequence[str] | None
 ROUNDING = 16 * float(np.finfo(float).eps)  # a spread this small beside the values themselves is rounding error
-Wanted = int | float | None  # a number of components, a share of the variance, or all that there are
 MISSING_REMEDY = "Drop that row, or fit the model with `steps=[FillMissing()]`, which fills such cells."
-FIRST_LOOK = 8  # rows, which are enough to tell most columns apart
 _SHORT_FLOATS = {"float32": float(np.finfo(np.float32).eps), "float16": float(np.finfo(np.float16).eps)}
 _TIME_TYPES = ("date", "time", "duration", "period")  # how pandas' and polars' names for such types start
 
@@ -32,7 +30,7 @@ class Header(NamedTuple):
     inherited_rounding: Vector | float = 0.0  # the rounding error that each column carries from before the steps
 
     @property
-    def labels(self) -> list[str]:
+    def variable_names(self) -> list[str]:
         """The names, or x1, x2, ... if there are none."""
         return self.names or default_names(self.width)
 
@@ -52,24 +50,6 @@ class NamedTable:
 
     def with_indicators(self, levels: Mapping[str, Sequence[str]]) -> "NamedTable":
         raise NotImplementedError
-
-
-class RankError(ValueError):
-    """More components were asked for than the data holds."""
-
-    def __init__(self, message: str, rank: int = 0) -> None:
-        super().__init__(message)
-        self.rank = rank
-
-
-def too_many_components(asked: int, rank: int) -> RankError:
-    if rank == 0:
-        return RankError("X varies by no more than the rounding of its values. Give rows that differ.")
-    return RankError(
-        f"{asked} components were asked for, but the preprocessed data has rank {rank}: any more would be rounding "
-        f"error. Use `n_components={rank}` or fewer.",
-        rank,
-    )
 
 
 def training_table(X: Data) -> tuple[Matrix, Header]:
@@ -226,135 +206,3 @@ def refuse_empty_rows(observed: Matrix) -> None:
 def refuse_empty_columns(observed: Matrix, names: Names) -> None:
     if not (seen := observed.any(axis=0)).all():
         raise ValueError(f"Every cell is missing in {column_place(seen.argmin(), names)} of X. Drop that column.")
-
-
-def refuse_reordered_rows(X: object, values: object, what: str = "y") -> None:
-    """Rows are paired by position. Two pandas indexes that would pair them otherwise leave that in doubt."""
-    ours, theirs = getattr(X, "index", None), getattr(values, "index", None)
-    if ours is None or theirs is None or not (hasattr(ours, "equals") and hasattr(theirs, "equals")):
-        return
-    if len(ours) == len(theirs) and not ours.equals(theirs) and set(ours) == set(theirs):
-        raise ValueError(
-            f"X and {what} have the same row labels in different orders, so it is not clear which rows belong "
-            f"together. To pair them by label, pass {what}.loc[X.index]; by position, {what}.to_numpy()."
-        )
-
-
-def refuse_response_in_table(X: object, matrix: Matrix, y: Matrix) -> None:
-    """A response that is also a predictor predicts itself perfectly, and means nothing."""
-    names = X.variable_names if isinstance(X, NamedTable) else column_names(X)
-    if names is None or y.dtype.kind not in "biuf":
-        return
-    for response in y.reshape(len(y), -1).T:
-        alike = np.flatnonzero((matrix[:FIRST_LOOK] == response[:FIRST_LOOK, None]).all(axis=0))
-        for name in (names[n] for n in alike if np.array_equal(matrix[:, n], response)):
-            raise ValueError(
-                f"The response is also among the predictors: column {name!r} of X equals y, so it would predict "
-                f'itself. Read the table with `label="{name}"`, or drop that column from X.'
-            )
-
-
-def one_for_each_row(values: object, M: int, what: str) -> Matrix:
-    """`values` as an array that is as long as X."""
-    if values is None:
-        raise ValueError(f"This model requires {what} to be passed, but the target {what} is None.")
-    array = as_array(values, what)
-    if array.ndim == 0 or len(array) != M:
-        count = len(array) if array.ndim else 1
-        raise ValueError(f"X has {M} rows but {what} has {count}: unequal lengths. Give one value for each row of X.")
-    return array
-
-
-def as_response(y: object, M: int) -> Matrix:
-    """One response (M,) or several (M, K), as finite floats."""
-    refuse_times(column_types(y), column_names(y), "The response y")
-    array = one_for_each_row(y, M, "y")
-    if any(isinstance(cell, str) for cell in array[:1].flat):
-        raise ValueError(
-            f"y holds text ({str(array.flat[0])!r} in row 1), and a regression needs numbers. "
-            "To predict classes, wrap the model: Classifier(PLS(2))."
-        )
-    names = column_names(y) if array.ndim == 2 else None
-    Y = as_matrix(array[:, None] if array.ndim == 1 else array, "The response y", names)
-    refuse_bad_cells(Y, names, what="The response y", remedy="Drop that row.")
-    return Y.astype(float).reshape(array.shape)
-
-
-def in_order(y: Data, names: Names) -> Data:
-    """Several responses in the order of `names`, if both have names."""
-    if names is None or len(names) < 2 or getattr(y, "columns", None) is None:
-        return y
-    return as_array(y, "y")[:, find_columns(names, column_names(y) or [], "y")]
-
-
-def check_same_kind(true: Vector, predicted: Vector) -> None:
-    if (true.dtype.kind == "U") != (predicted.dtype.kind == "U"):
-        raise ValueError("One list of classes is text and the other is numbers. Spell the classes alike.")
-
-
-def as_labels(labels: object, M: int, what: str = "y") -> Vector:
-    """One class or group for each row: all numbers, or all text."""
-    array = one_for_each_row(labels, M, what)
-    if array.size != M:
-        raise ValueError(f"{what} must hold one label for each row, but it has shape {array.shape}. Pass one column.")
-    cells = array.ravel().tolist()
-    for m in (m for m, cell in enumerate(cells) if is_missing(cell) or cell == ""):
-        raise ValueError(f"{what} has a missing label (NaN or empty) in row {m + 1} (index {m}). Drop that row.")
-    plain = np.array(cells)
-    return plain if plain.dtype.kind in "biuf" else plain.astype(str)
-
-
-def is_whole(value: object) -> TypeGuard[int]:
-    return isinstance(value, int | np.integer) and not isinstance(value, bool)
-
-
-def check_whole(value: object, name: str, least: int = 1) -> int:
-    if not is_whole(value) or value < least:
-        raise ValueError(f"`{name}` must be a whole number, {least} or more, but it is {value!r}.")
-    return int(value)
-
-
-def check_between(value: object, name: str, low: float = 0, high: float = 1) -> float:
-    if not isinstance(value, numbers.Real) or isinstance(value, bool) or not low < float(value) < high:
-        bounds = f"between {low} and {high}" if high < np.inf else f"above {low}"
-        raise ValueError(f"`{name}` must be a number {bounds}, but it is {value!r}.")
-    return float(value)
-
-
-def check_choice(value: object, name: str, choices: Collection[object]) -> None:
-    if not isinstance(value, str | bool | np.bool_) or value not in choices:
-        raise ValueError(f"`{name}` is {value!r}. Choose from {', '.join(map(repr, choices))}.")
-
-
-def check_wanted(n_components: object) -> Wanted:
-    if n_components is None:
-        return None
-    if is_whole(n_components) and n_components >= 1:
-        return int(n_components)
-    if isinstance(n_components, float | np.floating) and 0 < n_components < 1:
-        return float(n_components)
-    raise ValueError(
-        f"`n_components` is {n_components!r}. Give a whole number (components start at 1), a share of the variance "
-        "between 0 and 1 such as 0.95, or nothing for all of them."
-    )
-
-
-def check_enough(found: int, wanted: Wanted) -> None:
-    """Refuse a request for more components than the data holds."""
-    fewest = wanted if isinstance(wanted, int) else 1
-    if found < fewest:
-        raise too_many_components(fewest, found)
-
-
-def check_components(chosen: Iterable[int], available: int, name: str) -> list[int]:
-    """A list of component numbers, each from 1 to `available`."""
-    if not np.iterable(chosen) or isinstance(chosen, str):
-        raise ValueError(f"`{name}` must list component numbers, such as [1, 3], but it is {chosen!r}.")
-    checked = []
-    for a in chosen:
-        if not is_whole(a) or a < 1:
-            raise ValueError(f"`{name}` holds {a}, but component numbers are whole and start at 1: PC1 is 1.")
-        if a > available:
-            raise ValueError(f"`{name}` holds {a}, but the model has {available} components. Fit it with more.")
-        checked.append(int(a))
-    return checked

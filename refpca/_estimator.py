@@ -8,18 +8,11 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from ._checks import (
-    Data,
-    Header,
-    RankError,
-    check_choice,
-    refuse_reordered_rows,
-    refuse_response_in_table,
-    training_table,
-    type_epsilon,
-)
+from ._checks import Data, Header, training_table, type_epsilon
 from ._display import Summary
 from ._matching import matched_rows
+from ._settings import RankError, check_choice
+from ._targets import refuse_reordered_rows, refuse_response_in_table
 from .equations.notation import Matrix, Vector
 
 log = logging.getLogger("refpca")
@@ -200,7 +193,7 @@ class Transformer(Estimator):
     def get_feature_names_out(self, input_features: Iterable[str] | None = None) -> Vector:
         """Names for the columns that `transform` returns."""
         self.require_fit()
-        names = list(input_features) if input_features is not None else self.header_.labels
+        names = list(input_features) if input_features is not None else self.header_.variable_names
         if len(names) != self.n_features_in_:
             raise ValueError(f"input_features should have length equal to {self.n_features_in_}, not {len(names)}.")
         return np.array(self._names_out(names), dtype=object)

@@ -6,9 +6,10 @@ import numpy as np
 
 from . import equations as eq
 from ._blocks import BLOCK_CELLS
-from ._checks import Header, Names, check_choice
+from ._checks import Header, Names
 from ._estimator import log
 from ._names import listing
+from ._settings import check_choice
 from .equations import beyond
 from .equations.notation import Matrix, Vector
 from .numerics.centred import Centred

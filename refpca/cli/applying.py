@@ -8,9 +8,10 @@ from typing import TypeAlias
 import numpy as np
 
 from .._blocks import map_rows
-from .._checks import Header, check_components
+from .._checks import Header
 from .._indicators import is_missing_label
 from .._names import find_columns, listing
+from .._settings import check_components
 from ..io.saved import load
 from ..io.table import Table, counted
 from ..models.classifier import Classifier
@@ -81,7 +82,7 @@ def reconstruct(args: Namespace) -> None:
         table, h = _read_for(pca.header_, args), pca.n_components_
         keep = check_components(chain(*args.keep), h, "keep") if args.keep else None
         remove = check_components(chain(*args.remove or []), h, "remove")
-        columns = [pca.header_.labels[n] for n in pca.preprocessor_.chain.columns_at("invertible")]
+        columns = [pca.header_.variable_names[n] for n in pca.preprocessor_.chain.columns_at("invertible")]
         if args.fill:
             out.rows("reconstructed", pca.fill, pca, table, columns)
             gaps = map_rows(lambda rows: np.isnan(rows).sum(axis=1), pca.new_rows(table))

@@ -38,7 +38,7 @@ def write_components(model: Regression | Classifier, train: Table, test: Table |
 
 def write_influence(model: Regression | Classifier, final: Predictor, train: Table, out: Results) -> None:
     """Coefficients and importance. Where `final` is the ensemble of a regression, the coefficients are its own."""
-    regression, names = _regression_of(model), model.header_.labels
+    regression, names = _regression_of(model), model.header_.variable_names
     if not regression.has_coefficients:
         return
     _write_coefficients(model, final if isinstance(final, RegressionEnsemble) else model, out)
@@ -67,7 +67,9 @@ def _write_coefficients(
         for k, target in enumerate(targets)
         for end, values in kinds.items()
     }
-    out.table("coefficients", columns, [*(model.header_.labels[n] for n in chain.columns_at("linear")), "(intercept)"])
+    out.table(
+        "coefficients", columns, [*(model.header_.variable_names[n] for n in chain.columns_at("linear")), "(intercept)"]
+    )
     if is_classifier or len(targets) == 1:
         return out.plot("coefficients", "coefficients", source)
     for k in range(len(targets)):

@@ -10,11 +10,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .. import preprocessing
-from .._checks import Header, as_labels
+from .._checks import Header
 from .._estimator import Estimator
 from .._indicators import is_missing_label
 from .._matching import matched_rows
 from .._names import listing
+from .._targets import as_labels
 from ..datasets import shipped
 from ..equations.notation import Matrix, Vector
 from ..io.reading import read_table

@@ -20,7 +20,7 @@ from .messages import about
 from .terminal import say
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from ..plots.frame import Axes
 
 Columns = Mapping[str, Vector]
 

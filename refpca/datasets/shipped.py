@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._checks import check_choice
+from .._settings import check_choice
 from ..io.reading import read_table
 from ..io.table import Table
 

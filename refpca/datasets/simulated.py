@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._checks import check_choice, check_whole
+from .._settings import check_choice, check_whole
 from ..equations.notation import Matrix, Vector
 from ..io.rows import Rows
 from ..io.table import Table

@@ -1,7 +1,7 @@
 """Finding rows of a table by mask, index or name."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,9 +11,8 @@ from refpca._names import listing
 Rows = ArrayLike | Sequence[str] | slice
 
 
-def find_rows(which: Rows, names: Sequence[str]) -> np.ndarray:
-    """The indices of some rows, in a table whose rows have these `names`."""
-    M = len(names)
+def find_rows(which: Rows, M: int, names: Callable[[], Sequence[str]]) -> np.ndarray:
+    """The indices of some rows, among M. Their `names` are asked for only if the rows are chosen by name."""
     if isinstance(which, slice):
         return np.arange(M)[which]
     key = np.array(np.atleast_1d(which).tolist())  # by way of a list, so that pandas' objects get a plain type
@@ -25,7 +24,7 @@ def find_rows(which: Rows, names: Sequence[str]) -> np.ndarray:
             f"{key.shape}. For single cells, index the table's .values."
         )
     if key.dtype.kind == "U":
-        return _rows_named(key.tolist(), names)
+        return _rows_named(key.tolist(), names())
     if key.dtype.kind == "b":
         if len(key) != M:
             raise ValueError(f"the mask has {len(key):,} values for {M:,} rows. Give True or False for each row.")

@@ -86,7 +86,7 @@ class Table(NamedTable):
     def row_indices(self, which: Rows) -> np.ndarray:
         """Where the rows are that a mask, a slice, indices from 0, or names choose."""
         with naming(self.source):
-            return find_rows(which, [self.row_name(m) for m in range(len(self))])
+            return find_rows(which, len(self), lambda: [self.row_name(m) for m in range(len(self))])
 
     def rows(self: SameTable, which: Rows) -> SameTable:
         """Some rows, with their labels and names. Rows without names are named by their numbers in this table."""

@@ -75,9 +75,9 @@ class Top:
             if found and (again or (again is None and like_title)):
                 number, text = self.lines[second]
                 raise ValueError(
-                    f"lines {self.lines[n][0]} and {number} ({excerpt(text)}) both look like headers. Delete a "
-                    f"row of units, or pass `skip_rows={number - 1}` to take the names from line {number}, "
-                    "or `header=True` if that line is a sample."
+                    f"line {number} ({excerpt(text)}) could be a sample{self._odd_cell(second)}, or a second header "
+                    f"below line {self.lines[n][0]}. If it is a sample, correct it or pass `header=True`. If not, "
+                    f"delete a row of units, or pass `skip_rows={number - 1}` to take the names from line {number}."
                 )
             break
         if found or (found is False and self.layout.fits(self.rows[n])):
@@ -88,13 +88,16 @@ class Top:
         (number, text), row, layout = self.lines[n], self.rows[n], self.layout
         if not layout.fits(row) and not text.startswith('"'):
             return layout.misfit(self.lines[n], f"pass `skip_rows={number}` for a title, or `header=True` for names")
-        columns = zip(row, zip(*self._below(n)))
-        odd = [cell for cell, below in columns if EITHER_MARK.is_word(cell) and not layout.spelling.is_text(below)]
-        cause = f", in which {excerpt(odd[0])} is not a number" if odd else ""
         return ValueError(
-            f"line {number}, {excerpt(text)}, could be column names or the first sample{cause}. "
+            f"line {number}, {excerpt(text)}, could be column names or the first sample{self._odd_cell(n)}. "
             f"Say which with `header=True` or `header=False`, or leave it out with `skip_rows={number}`."
         )
+
+    def _odd_cell(self, n: int) -> str:
+        """A clause that names the first word of row n that stands above numbers, if there is one."""
+        columns = zip(self.rows[n], zip(*self._below(n)))
+        odd = [cell for cell, below in columns if EITHER_MARK.is_word(cell) and not self.layout.spelling.is_text(below)]
+        return f", in which {excerpt(odd[0])} is not a number" if odd else ""
 
     def _take_names(self, n: int, sure: bool) -> None:
         layout, number = self.layout, self.lines[n][0]

@@ -7,18 +7,11 @@ from typing import TypeVar
 import numpy as np
 
 from .. import equations as eq
-from .._checks import (
-    Data,
-    RankError,
-    as_labels,
-    check_same_kind,
-    is_whole,
-    refuse_bad_cells,
-    refuse_reordered_rows,
-    too_many_components,
-)
+from .._checks import Data, refuse_bad_cells
 from .._estimator import Estimator, log
 from .._names import listing
+from .._settings import RankError, is_whole, too_many_components
+from .._targets import as_labels, check_same_kind, refuse_reordered_rows
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..preprocessing.step import Step

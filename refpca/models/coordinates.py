@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from .. import equations as eq
-from .._checks import ROUNDING, Data, Names, RankError, cell_place, check_wanted, refuse_bad_cells, too_many_components
+from .._checks import ROUNDING, Data, Names, cell_place, refuse_bad_cells
 from .._display import Summary
 from .._estimator import Transformer
 from .._limits import MAX_DECOMPOSED, check_side
 from .._names import component_names
+from .._settings import RankError, check_wanted, too_many_components
 from ..equations import beyond
 from ..equations.notation import Matrix
 from ..numerics.trust import count_reaching

@@ -7,8 +7,9 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import slices
-from .._checks import ROUNDING, Data, check_between, check_choice, check_whole
+from .._checks import ROUNDING, Data
 from .._limits import MAX_KERNEL, check_side
+from .._settings import check_between, check_choice, check_whole
 from ..equations import beyond
 from ..equations.notation import Matrix
 from ..numerics.centred import stand_in

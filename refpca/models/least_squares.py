@@ -11,7 +11,7 @@ from .._display import Summary
 from .._estimator import log
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from ..numerics.shared_fits import SharedFit
+from ..numerics.shared_fit import SharedFit
 from ..preprocessing.step import Step
 from .pcr import PCR
 from .preprocessor import Preprocessor

@@ -8,23 +8,13 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import BLOCK_CELLS
-from .._checks import (
-    Data,
-    Header,
-    Wanted,
-    check_choice,
-    check_components,
-    check_enough,
-    check_wanted,
-    column_names,
-    has_missing,
-    refuse_bad_cells,
-)
+from .._checks import Data, Header, column_names, has_missing, refuse_bad_cells
 from .._display import Summary
 from .._estimator import log
 from .._matching import in_form_of, matched_rows
 from .._names import component_names
 from .._scaling import standardise
+from .._settings import Wanted, check_choice, check_components, check_enough, check_wanted
 from ..equations import beyond
 from ..equations.nipals import Iteration
 from ..equations.notation import Matrix, Vector
@@ -35,7 +25,7 @@ from ..numerics.missing_cells import (
     scores_with_missing_cells,
 )
 from ..numerics.nipals import refusing_to_stall, starting_loadings
-from ..numerics.shared_fits import SharedFit
+from ..numerics.shared_fit import SharedFit
 from ..numerics.solvers import solvers_for
 from ..numerics.trust import Precision, is_trusted
 from ..preprocessing.step import Step

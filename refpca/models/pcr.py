@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from .. import equations as eq
 from .._checks import Data
 from ..equations.notation import Matrix
-from ..numerics.shared_fits import SharedFit
+from ..numerics.shared_fit import SharedFit
 from ..preprocessing.step import Step
 from .pca import PCA
 from .preprocessor import Preprocessor

@@ -55,12 +55,12 @@ class Preprocessor:
             step.report()
         used, spread = self.scaling.used, self.scaling.spread
         if not used.all():
-            log_filtered([name for name, is_used in zip(self.chain.labels, used) if not is_used], len(used))
+            log_filtered([name for name, is_used in zip(self.chain.variable_names, used) if not is_used], len(used))
         if about_units and spread.max() ** 2 > DOMINANT * (spread @ spread) and used.sum() > 1:
             log.warning(
                 "Column %r alone holds %.1f%% of the variance, so the first component is little more than that column. "
                 'If the columns have different units, use `scale="sd"`.',
-                self.chain.labels[spread.argmax()],
+                self.chain.variable_names[spread.argmax()],
                 100 * spread.max() ** 2 / (spread @ spread),
             )
 

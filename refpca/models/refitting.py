@@ -10,9 +10,10 @@ from typing import Generic, NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 
-from .._checks import Data, Header, RankError, as_matrix
+from .._checks import Data, Header, as_matrix
 from .._estimator import Estimator
 from .._names import listing
+from .._settings import RankError
 from ..equations.notation import Matrix, Vector
 from .pca import PCA
 from .sharing import Sharing, Split, each_fit

@@ -7,18 +7,10 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import map_rows
-from .._checks import (
-    Data,
-    as_array,
-    as_matrix,
-    column_names,
-    has_missing,
-    refuse_bad_cells,
-    refuse_empty_rows,
-    refuse_reordered_rows,
-)
+from .._checks import Data, as_array, as_matrix, column_names, has_missing, refuse_bad_cells, refuse_empty_rows
 from .._estimator import Transformer
 from .._names import component_names
+from .._targets import refuse_reordered_rows
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..numerics.correlations import correlations_over_observed_cells
@@ -118,7 +110,7 @@ class ScoreModel(Transformer):
     @property
     def variable_names_(self) -> list[str]:
         """Names for the columns that the steps leave."""
-        return self.preprocessor_.chain.labels
+        return self.preprocessor_.chain.variable_names
 
     @property
     def mean_(self) -> Vector:

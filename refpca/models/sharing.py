@@ -7,14 +7,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .._checks import Header, check_wanted, has_missing
+from .._checks import Header, has_missing
 from .._estimator import Estimator
 from .._scaling import Scaling, scale_type
+from .._settings import check_wanted
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..numerics.centred import Centred
 from ..numerics.moments import column_sums
-from ..numerics.shared_fits import SharedFit, shared_pca, shared_pls
+from ..numerics.shared_fit import SharedFit
+from ..numerics.shared_solvers import shared_pca, shared_pls
 from ..numerics.solvers import lanczos_may_win
 from ..numerics.weighted_rows import SharedTable, WeightedFolds
 from .least_squares import LeastSquares

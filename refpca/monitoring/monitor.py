@@ -6,9 +6,10 @@ from typing import Any, cast
 
 import numpy as np
 
-from .._checks import ROUNDING, Data, Header, check_between, check_choice
+from .._checks import ROUNDING, Data, Header
 from .._display import Summary
 from .._estimator import Estimator
+from .._settings import check_between, check_choice
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.classifier import Classifier

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from .. import equations as eq
-from .._checks import Wanted, refuse_empty_rows
+from .._checks import refuse_empty_rows
+from .._settings import Wanted
 from ..equations import beyond
 from ..equations.nipals import Iteration
 from ..equations.notation import Matrix, Vector

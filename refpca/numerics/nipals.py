@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .. import equations as eq
-from .._checks import Wanted
+from .._settings import Wanted
 from ..equations.nipals import Iteration
 from ..equations.notation import Matrix, Vector
 from .centred import Centred

@@ -8,8 +8,8 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import BLOCK_CELLS
-from .._checks import Wanted, check_choice
 from .._limits import MAX_DECOMPOSED, check_side
+from .._settings import Wanted, check_choice
 from ..equations import beyond
 from ..equations.notation import Matrix
 from . import lanczos

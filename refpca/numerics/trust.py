@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import equations as eq
-from .._checks import ROUNDING, Header, RankError, Wanted
+from .._checks import ROUNDING, Header
+from .._settings import RankError, Wanted
 from ..equations.notation import Matrix, Vector
 from .moments import Moments
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._blocks import slices
-from .._checks import RankError
+from .._settings import RankError
 from ..equations.notation import Matrix, Vector
 
 WILD_SCORE = 6  # the expected squared error of a score, over the variance of the scores: 2.5 standard deviations

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._checks import Data, as_array, check_components, is_whole, refuse_bad_cells
+from .._checks import Data, as_array, refuse_bad_cells
 from .._estimator import Estimator
 from .._names import listing
+from .._settings import check_components, is_whole
 from ..equations.notation import Matrix, Vector
 
 

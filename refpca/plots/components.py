@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._checks import Data, check_components
+from .._checks import Data
+from .._settings import check_components
 from ..equations import beyond
 from ..models.regression import Regression
 from ..models.score_model import ScoreModel

@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._checks import Data, check_choice
+from .._checks import Data
+from .._settings import check_choice
 from ..equations.notation import Matrix, Vector
 from ..models.score_model import ScoreModel
 from ..monitoring import Check

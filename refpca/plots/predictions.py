@@ -3,7 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._checks import Data, refuse_reordered_rows
+from .._checks import Data
+from .._targets import refuse_reordered_rows
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..validation import Confusion, CrossValidation

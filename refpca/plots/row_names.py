@@ -7,8 +7,9 @@ from typing import TypeAlias
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._checks import Data, as_array, check_whole, is_missing, is_whole
+from .._checks import Data, as_array, is_missing
 from .._names import label_text
+from .._settings import check_whole, is_whole
 from ..equations.notation import Vector
 from ..io.rows import find_rows
 from .arguments import column, index
@@ -55,9 +56,8 @@ class RowNames:
 
     def find(self, which: Data, option: str) -> Vector:
         """The indices of the rows that a mask, indices or names choose."""
-        by_name = any(isinstance(cell, str) for cell in np.atleast_1d(as_array(which, f"`{option}`")).flat[:1])
         try:
-            return find_rows(which, self.all() if by_name else [""] * self.count)
+            return find_rows(which, self.count, self.all)
         except ValueError as error:
             raise ValueError(f"`{option}` must choose rows, but {error}") from None
 

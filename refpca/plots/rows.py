@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._checks import Data, as_array, as_matrix, column_names, refuse_reordered_rows
+from .._checks import Data, as_array, as_matrix, column_names
+from .._targets import refuse_reordered_rows
 from ..models.pca import PCA
 from . import style
 from .arguments import require, taken

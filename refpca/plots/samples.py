@@ -7,7 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .._blocks import slices
-from .._checks import Data, check_between, check_choice, refuse_reordered_rows
+from .._checks import Data
+from .._settings import check_between, check_choice
+from .._targets import refuse_reordered_rows
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.score_model import ScoreModel

@@ -3,12 +3,24 @@
 Give them to a model as `steps=[...]`, and they are calibrated and stored with it.
 """
 
-from .columnwise import Center, DropLowVariance, DropOutlierColumns, KeepColumns, Scale, scale
-from .filling import FillMissing
-from .logarithm import Log
-from .rowwise import SNV, ProjectOut, SavitzkyGolay, UnitLength
-from .step import Step
+from typing import TYPE_CHECKING
 
+from .._lazy import first_use
+
+if TYPE_CHECKING:
+    from .columnwise import Center, DropLowVariance, DropOutlierColumns, KeepColumns, Scale, scale
+    from .filling import FillMissing
+    from .logarithm import Log
+    from .rowwise import SNV, ProjectOut, SavitzkyGolay, UnitLength
+    from .step import Step
+
+_HOMES = {
+    **dict.fromkeys(["Center", "DropLowVariance", "DropOutlierColumns", "KeepColumns", "Scale", "scale"], "columnwise"),
+    "FillMissing": "filling",
+    "Log": "logarithm",
+    **dict.fromkeys(["SNV", "ProjectOut", "SavitzkyGolay", "UnitLength"], "rowwise"),
+    "Step": "step",
+}
 __all__ = [
     "SNV",
     "Center",
@@ -24,3 +36,11 @@ __all__ = [
     "UnitLength",
     "scale",
 ]
+
+
+def __getattr__(name: str) -> object:
+    return first_use(__name__, name, _HOMES)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

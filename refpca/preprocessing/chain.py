@@ -38,10 +38,10 @@ class Chain:
         return columns_left(self.steps, self.header.width)
 
     @property
-    def labels(self) -> list[str]:
+    def variable_names(self) -> list[str]:
         """The names of those columns."""
-        labels = self.header.labels
-        return [labels[n] for n in self.columns]
+        names = self.header.variable_names
+        return [names[n] for n in self.columns]
 
     def apply(self, X: Matrix) -> Matrix:
         for step in self.steps:
@@ -85,7 +85,7 @@ class Chain:
         return W, intercept
 
 
-def _rounding_after(step: Step, X: Matrix, header: Header, random: np.random.Generator) -> Vector:
+def _rounding_after(step: Step, X: Matrix, header: Header, random: "np.random.Generator") -> Vector:
     """The rounding error that each column of a step's output carries over from its input X.
 
     A step can hide it, as centring does, so it is measured: nudge some rows in their last digits, and compare.

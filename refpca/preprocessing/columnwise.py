@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import equations as eq
-from .._checks import Data, Header, RankError, check_between, is_whole, refuse_bad_cells, training_table
+from .._checks import Data, Header, refuse_bad_cells, training_table
 from .._estimator import log
 from .._names import find_columns, listing
 from .._scaling import Scaling, calibrate_scale, column_moments, log_filtered, scale_type, used_columns, varying
+from .._settings import RankError, check_between, is_whole
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..numerics.moments import Moments, extremes
@@ -91,7 +92,7 @@ class ColumnFilter(ColumnStep):
     @property
     def dropped_(self) -> list[str]:
         """The names of the columns that are dropped."""
-        return [name for name, kept in zip(self.header_.labels, self.kept_) if not kept]
+        return [name for name, kept in zip(self.header_.variable_names, self.kept_) if not kept]
 
     def _apply(self, X: Matrix) -> Matrix:
         return X[:, self.kept_]
@@ -150,7 +151,7 @@ class KeepColumns(ColumnFilter):
         if isinstance(self.columns, str) or not np.iterable(self.columns):
             raise ValueError(f"`columns` must be a list, such as [{self.columns!r}].")
         if all(isinstance(column, str) for column in self.columns):
-            return find_columns(map(str, self.columns), header.labels, "X")
+            return find_columns(map(str, self.columns), header.variable_names, "X")
         if not all(is_whole(n) and 0 <= n < header.width for n in self.columns):
             last = header.width - 1
             raise ValueError(f"`columns` must hold column names, or indices from 0 to {last}: {self.columns!r}.")

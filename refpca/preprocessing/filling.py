@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import equations as eq
-from .._checks import ROUNDING, check_whole
+from .._checks import ROUNDING
+from .._settings import check_whole
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..numerics.fill_calibration import calibrate_fill
@@ -52,10 +53,12 @@ class FillMissing(Step):
         self.loadings_, self.shares_ = np.zeros((X.shape[1], 0)), np.zeros(0)
         if most == 0 or varying.sum() < 2:
             return
-        model = calibrate_fill(Z, most)
-        self.mean_[varying] = beyond.unscale(model.mean, self.mean_[varying], self.scale_[varying])
+        # Cells are hidden by their place. In an order of the table's own, the user's order makes no difference.
+        rows, columns = np.argsort(np.nansum(Z**2, axis=1)), np.argsort(np.nansum(Z**4, axis=0))
+        model, used = calibrate_fill(Z[np.ix_(rows, columns)], most), np.flatnonzero(varying)[columns]
+        self.mean_[used] = beyond.unscale(model.mean, self.mean_[used], self.scale_[used])
         self.loadings_, self.shares_ = np.zeros((X.shape[1], len(model.shares))), model.shares
-        self.loadings_[varying] = model.loadings
+        self.loadings_[used] = model.loadings
 
     def _apply(self, X: Matrix) -> Matrix:
         gaps = np.isnan(X)

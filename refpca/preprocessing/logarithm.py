@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._blocks import row_blocks
-from .._checks import cell_place, check_between
+from .._checks import cell_place
+from .._settings import check_between
 from ..equations.notation import Matrix
 from .step import Step
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import map_rows
-from .._checks import ROUNDING, Data, Header, check_between, check_whole, refuse_bad_cells
+from .._checks import ROUNDING, Data, Header, refuse_bad_cells
 from .._matching import matched_rows
+from .._settings import check_between, check_whole
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..numerics.moments import LARGEST, SMALLEST, power_of_two

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._checks import Data, Header, as_array, as_matrix, as_response, column_names, refuse_bad_cells
+from .._checks import Data, Header, as_array, as_matrix, column_names, refuse_bad_cells
 from .._names import listing
 from .._scaling import scale_type
+from .._targets import as_response
 from ..equations.notation import Matrix
 from ..models.pca import PCA
 from . import typed

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from .. import equations as eq
-from .._checks import is_whole
+from .._settings import is_whole
 from ..equations.notation import Matrix, Vector
 from .solutions import Solution, steps_up_to
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .._checks import check_choice, is_whole
+from .._settings import check_choice, is_whole
 from ..models.pca import PCA
 from .document import Block, Document, Heading
 from .drawing import Numbers

@@ -6,8 +6,9 @@ from typing import cast, overload
 
 import numpy as np
 
-from .._checks import Data, check_whole
+from .._checks import Data
 from .._estimator import Progress
+from .._settings import check_whole
 from ..equations.notation import Matrix, Vector
 from ..models.classifier import Classifier
 from ..models.pca import PCA

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._checks import Data, check_between, check_whole
+from .._checks import Data
 from .._display import Displayed, Summary
 from .._estimator import Progress
+from .._settings import check_between, check_whole
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.pca import PCA

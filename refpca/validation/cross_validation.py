@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._checks import Data, is_whole
+from .._checks import Data
 from .._display import Displayed, Summary
 from .._estimator import Progress
+from .._settings import is_whole
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.classifier import ClassModel

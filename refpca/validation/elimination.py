@@ -13,7 +13,7 @@ from ..models.pcr import PCR
 from ..models.pls import PLS
 from ..models.refitting import refit
 from ..models.sharing import Sharing, Split
-from ..numerics.shared_fits import SharedFit
+from ..numerics.shared_fit import SharedFit
 from ..preprocessing.chain import Chain
 from .ranking import rank_features
 

@@ -6,9 +6,10 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from .._blocks import map_rows
-from .._checks import Data, check_between, check_choice
+from .._checks import Data
 from .._display import Displayed, Summary
 from .._names import component_names
+from .._settings import check_between, check_choice
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.classifier import Classifier

@@ -3,8 +3,9 @@
 import numpy as np
 
 from .._blocks import slices
-from .._checks import Data, check_choice
+from .._checks import Data
 from .._scaling import column_moments
+from .._settings import check_choice
 from ..equations import beyond
 from ..equations.notation import Vector
 from ..models.classifier import Classifier

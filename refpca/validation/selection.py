@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._checks import Data, check_between, check_choice
+from .._checks import Data
 from .._display import Displayed, Summary
 from .._estimator import Progress
 from .._names import listing
+from .._settings import check_between, check_choice
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..models.refitting import refit

@@ -5,7 +5,9 @@ from typing import Protocol, TypeAlias, cast, runtime_checkable
 
 import numpy as np
 
-from .._checks import Data, as_labels, check_between, check_whole, is_whole, refuse_reordered_rows
+from .._checks import Data
+from .._settings import check_between, check_whole, is_whole
+from .._targets import as_labels, refuse_reordered_rows
 from ..equations.notation import Matrix, Vector
 from ..models.refitting import Folds, Split
 

@@ -65,7 +65,7 @@ def test_layouts(text):
         ("0,1,2\n4,0,1\n1,7,3\n", ["line 1"], {"header": False}, [[0, 1, 2], [4, 0, 1], [1, 7, 3]]),
         ("Some title\n1.5 2 3\n4 6.5 1\n", ["line 1"], {"skip_rows": 1}, [[1.5, 2, 3], [4, 6.5, 1]]),
         ("1,2\n4,2,3\n4,6,1\n", ["line 1", "2 cells"], {"skip_rows": 1}, [[4, 2, 3], [4, 6, 1]]),
-        ("size,size\n" + PLAIN, ["lines 1 and 2"], {"skip_rows": 1}, X),
+        ("size,size\n" + PLAIN, ["line 2", "second header below line 1"], {"skip_rows": 1}, X),
         ("Operator,Kim\nScans,8\n" + PLAIN, ["line 2", "'Scans'"], {"skip_rows": 2}, X),
         ("1,2,3\n\n" + PLAIN, ["line 1"], {"skip_rows": 2}, X),
         ("sample,3,1\nA,1,5\nB,4,4\n", ["line 1"], {"header": True}, [[1, 5], [4, 4]]),

@@ -127,7 +127,7 @@ def test_awkward_columns():
     copies = np.isnan(gappy[:, 13]) & ~np.isnan(gappy[:, 0])
     assert np.abs(filled - X)[copies, 13].mean() < 0.5 * np.abs(X[copies, 13] - X[:, 13].mean()).mean()
     gappy[:, -2:] = 1e30
-    assert_array_equal(fill.transform(gappy)[:, :-2], filled[:, :-2])
+    assert_allclose(fill.transform(gappy)[:, :-2], filled[:, :-2], rtol=1e-14)  # rows are batched by their gaps
 
 
 def test_one_column_gets_its_mean():
@@ -209,3 +209,10 @@ def test_memory_is_a_few_copies_of_the_data(M, N):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 12 * gappy.nbytes
+
+
+def test_the_order_of_rows_and_columns_makes_no_difference():
+    X, random = np.array(datasets.wine()), np.random.default_rng(0)
+    X[random.random(X.shape) < 0.2] = np.nan
+    shuffled = np.ix_(random.permutation(178), random.permutation(13))
+    assert_allclose(FillMissing().fit_transform(X[shuffled]), FillMissing().fit_transform(X)[shuffled], rtol=1e-9)

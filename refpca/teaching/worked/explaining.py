@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._checks import Data, as_matrix, as_response, check_choice, column_names, refuse_bad_cells
+from ..._checks import Data, as_matrix, column_names, refuse_bad_cells
+from ..._settings import check_choice
+from ..._targets import as_response
 from ...io.table import counted
 from ...models.pca import PCA
 from ...models.pcr import PCR

@@ -1,39 +1,17 @@
 """PCA, PCR and PLS of many folds at once, from their cross-products. Each equals the plain fit of the fold's rows."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from .. import equations as eq
-from .._checks import Wanted
+from .._settings import Wanted
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
+from .shared_fit import SharedFit
 from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, is_trusted
 from .weighted_rows import Multiplier, WeightedFolds, dot_by_row
 
 # PLS builds each component on the last, so an error grows along the way. This is the most that it was seen to.
 ERROR_GROWTH = 10
-
-
-class SharedFit(NamedTuple):
-    """One fold's fit, in the units of the shared table."""
-
-    n: int  # training rows
-    mean: Vector
-    factors: Vector  # Xc = (Z - mean) * factors
-    spread: Vector
-    y_mean: Vector
-    y_squares: float  # the sum of squares of Yc
-    W: Matrix  # (N, h), like the next two
-    P: Matrix
-    R: Matrix  # T = Xc R
-    score_squares: Vector  # (h,): each tᵀt
-    b: Matrix  # (h, K): the coefficients on the scores
-
-    @property
-    def explained(self) -> Vector:
-        """The share of the sum of squares of Yc that each component explains."""
-        return self.score_squares * (self.b**2).sum(axis=1) / self.y_squares
 
 
 def shared_pca(folds: WeightedFolds, wanted: Wanted) -> list[SharedFit | None]:
