@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .teaching import explain
     from .validation import bootstrap, count_components, cross_validate, select_features, split
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     **{name: name for name in ("datasets", "equations", "plots", "preprocessing", "teaching", "validation")},

@@ -6,6 +6,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from operator import length_hint
 from typing import Generic, NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
@@ -87,6 +88,8 @@ def fold_predictions(
 ) -> Iterator[HeldOut]:
     """What the `plain_fit` of each split predicts for its test rows."""
     sharing = Sharing.of(model, X, y, header)
+    if sharing:
+        sharing = sharing.for_predictions(length_hint(splits))
     for (train, test), shared in each_fit(sharing, splits):
         if sharing and shared:
             yield HeldOut(train, test, sharing.predict_each(shared, test), len(shared.b), reduced=False)

@@ -66,6 +66,12 @@ class Sharing:
         h = self.model.n_components or min(M, N) if isinstance(self.model, PLS) else 1
         return int(np.clip(BATCH_CELLS // max(M * max(K, 1), N * max(h, K)), 1, MOST_AT_ONCE))
 
+    def for_predictions(self, n_folds: int) -> "Sharing":
+        """The same for `fits` and `predict_each` alone, in a smaller form if so many folds repay making that."""
+        (M, N), model = self.table.Z.shape, self.model
+        is_repaid = isinstance(model, PLS) and N > 2 * M and n_folds * (model.n_components or M) > 4 * M
+        return replace(self, table=self.table.in_row_space()) if is_repaid and not self.table.scale_power else self
+
     def narrowed(self, columns: Vector) -> "Sharing":
         """The same on some of the columns, for `fits` and `predict_each`."""
         whole = self.table.precision

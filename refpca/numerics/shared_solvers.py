@@ -10,13 +10,19 @@ from .shared_fit import SharedFit
 from .trust import ACCURACY, DECOMPOSING_ERROR, Eigenpairs, is_trusted
 from .weighted_rows import Multiplier, WeightedFolds, dot_by_row
 
-# PLS builds each component on the last, so an error grows along the way. This is the most that it was seen to.
+# PLS builds each component on the last, so an error grows along the way. This is the allowance for that.
 ERROR_GROWTH = 10
+PATIENCE = 2  # if the first folds all fail the test of trust, the others are not tried
 
 
 def shared_pca(folds: WeightedFolds, wanted: Wanted) -> list[SharedFit | None]:
     """Each fold's principal components and the regression on them, or None if it fails the test of trust."""
-    return [_pca_of(folds, fold, wanted) if usable else None for fold, usable in enumerate(folds.is_usable)]
+    fits: list[SharedFit | None] = []
+    for fold, is_usable in enumerate(folds.is_usable):
+        fits.append(_pca_of(folds, fold, wanted) if is_usable and not folds.table.is_steep else None)
+        if len(fits) == PATIENCE and folds.is_usable[:PATIENCE].all() and not any(fits):
+            folds.table.is_steep = True
+    return fits
 
 
 def _pca_of(folds: WeightedFolds, fold: int, wanted: Wanted) -> SharedFit | None:

@@ -12,12 +12,13 @@ import numpy as np
 
 from .._blocks import slices
 from ..equations.notation import Matrix, Vector
-from .moments import SMALLEST
+from .moments import SMALLEST, sums_of_squares
 from .trust import Precision
 
 # A fold's sum of squares is a difference. If less than this share of the whole is left, as when a column is constant
 # in the fold, too many digits have cancelled.
 LEAST_LEFT = 1e-4
+WORTH_SQUARING = 1.8  # cross-products cost digits, so they must be this many times less work
 
 Multiplier = Callable[[Matrix], Matrix]  # from a vector v for each fold, as rows, to each fold's own XcᵀXc v
 
@@ -30,11 +31,13 @@ class SharedTable:
     Y: Matrix
     precision: Precision
     scale_power: float  # a fold divides each column by its standard deviation to this power: 0, 1, or for Pareto 1/2
-    is_steep: bool = False  # PLS has found that the cross-products hold too few digits of its last components
+    is_steep: bool = False  # the cross-products have turned out to hold too few digits of the last components
 
     @cached_property
-    def sums(self) -> tuple[Matrix, Matrix, Matrix]:
-        return _weighted_sums(self.Z, self.Y, np.ones((1, len(self.Z))))
+    def sums(self) -> tuple[Vector, Vector, Matrix]:
+        """Over all the rows: the sums and sums of squares of Z's columns, and YᵀZ."""
+        linear = np.column_stack([np.ones(len(self.Y)), self.Y]).T @ self.Z
+        return linear[0], sums_of_squares(self.Z), linear[1:]
 
     @cached_property
     def cross_products(self) -> Matrix:
@@ -43,6 +46,13 @@ class SharedTable:
     @cached_property
     def gram(self) -> Matrix:
         return self.Z @ self.Z.T
+
+    def in_row_space(self) -> "SharedTable":
+        """A wide, unscaled table turned so that it needs only M columns. Turning it changes no prediction."""
+        Z, M = np.asarray(np.linalg.qr(self.Z.T, mode="r")).T, len(self.Z)
+        spread = np.sqrt(sums_of_squares(Z) / (M - 1))
+        rounding = np.full(M, self.precision.rounding.max() * np.sqrt(self.precision.crowding))
+        return SharedTable(Z, self.Y, self.precision._replace(spread=spread, rounding=rounding, crowding=1), 0.0)
 
 
 class WeightedFolds:
@@ -65,12 +75,13 @@ class WeightedFolds:
         self.y_squares = (y_squares - n * self.y_mean**2).sum(axis=1)
 
         self.used = np.broadcast_to(all_squares > 0, self.mean.shape) & (True if columns is None else columns)
-        near_rounding = n * (2 * table.precision.rounding) ** 2  # the fold's own low-variance filter must decide
-        is_known = (own_squares > LEAST_LEFT * all_squares + near_rounding) | ~self.used
         has_y = (self.y_squares > max(LEAST_LEFT * np.vdot(table.Y, table.Y), SMALLEST**2)) | (table.Y.size == 0)
-        self.is_usable = is_known.all(axis=1) & has_y
-        sd = np.sqrt(np.where(is_known & self.used, own_squares, 1) / (n - 1))
-        self.factors = self.used * (table.precision.spread / sd) ** table.scale_power  # Xc = (Z - mean) * factors
+        self.is_usable, self.factors = has_y, self.used * 1.0  # Xc = (Z - mean) * factors
+        sd = np.sqrt(np.maximum(own_squares, 0) / (n - 1))
+        if table.scale_power:  # a fold divides by its own sd, which must be known well, and be clear of the filter
+            is_known = (own_squares > LEAST_LEFT * all_squares) & (sd > 2 * table.precision.rounding)
+            self.is_usable = has_y & (is_known | ~self.used).all(axis=1)
+            self.factors *= (table.precision.spread / np.where(is_known, sd, 1)) ** table.scale_power
         self.spread = sd * self.factors
         self.max_rank = np.minimum(np.count_nonzero(counts, axis=1) - 1, self.used.sum(axis=1))
 
@@ -85,13 +96,9 @@ class WeightedFolds:
         return Precision(summed, whole.rounding * factors, float(spread @ spread), int(self.max_rank[fold]), crowding)
 
     def cross_products(self, fold: int) -> Matrix:
-        """One fold's XcᵀXc: that of all the rows, less the rows that are left out, plus the extra copies."""
-        change, mean, factors = self.counts[fold] - 1, self.mean[fold], self.factors[fold]
-        left_out, extra = self.table.Z[change < 0], self.table.Z[change > 0] * np.sqrt(change[change > 0, None])
-        products = self.table.cross_products - left_out.T @ left_out
-        if len(extra):
-            products += extra.T @ extra
-        products -= np.outer(self.n[fold] * mean, mean)
+        """One fold's XcᵀXc."""
+        mean, factors = self.mean[fold], self.factors[fold]
+        products = self.table.cross_products + self._correction(fold) - np.outer(self.n[fold] * mean, mean)
         return products if (factors == 1).all() else products * factors * factors[:, None]
 
     def distinct_gram(self, fold: int) -> tuple[Vector, Matrix]:
@@ -122,13 +129,23 @@ class WeightedFolds:
         by_rows = 2 * M * N * h * slowness
         by_few_rows = (N + 2 * change.shape[1]) * N * h * slowness
         by_own_matrix = (np.count_nonzero(change) / B / 2 + 20 + 8 * h) * N * N if B * N <= 4 * M else np.inf
-        if by_rows < min(by_few_rows, by_own_matrix) + M * N * N / 2 / B:
+        if by_rows < WORTH_SQUARING * (min(by_few_rows, by_own_matrix) + M * N * N / 2 / B):
             return None
         if by_few_rows < by_own_matrix:
             Z = self.table.Z[self._changed]
             return self._centred_and_scaled(lambda V: V @ self.table.cross_products + (V @ Z.T * change) @ Z)
-        matrices = [self.cross_products(fold) for fold in range(B)]
-        return lambda V: np.array([products @ v for products, v in zip(matrices, V)])
+        # Each fold's own part of the cross-products. If the folds leave out every row once, these add up to the whole.
+        parts = [self._correction(fold) for fold in range(B)]
+        is_partition = change.shape[1] == M and (change <= 0).all() and (change.sum(axis=0) == -1).all()
+        whole = -sum(parts) if is_partition else self.table.cross_products
+        return self._centred_and_scaled(lambda V: V @ whole + np.array([part @ v for part, v in zip(parts, V)]))
+
+    def _correction(self, fold: int) -> Matrix:
+        """What a fold adds to the cross-products of all the rows: its extra copies, less the rows it leaves out."""
+        change = self.counts[fold] - 1
+        left_out, extra = self.table.Z[change < 0], self.table.Z[change > 0] * np.sqrt(change[change > 0, None])
+        products = left_out.T @ left_out
+        return extra.T @ extra - products if len(extra) else np.negative(products, out=products)
 
     def _centred_and_scaled(self, times: Multiplier) -> Multiplier:
         sums, is_unscaled = self.n * self.mean, (self.factors == 1).all()

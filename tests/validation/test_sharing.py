@@ -109,6 +109,8 @@ WIDE = correlated(30, 80)
 USES = {
     "PLS of spectra": lambda: cross_validate(PLS(15), X, FAT, folds="loo").predictions,
     "PLS of tall data": lambda: cross_validate(PLS(6), correlated(600, 20), np.sin(np.arange(600)), folds="loo").error,
+    "PLS of wide data": lambda: cross_validate(PLS(6), WIDE + 1e3, WIDE[:, :2] ** 2, folds="loo").predictions,
+    "PLS in ten folds": lambda: cross_validate(PLS(12), correlated(3000, 40), np.sin(np.arange(3000))).predictions,
     "after SNV": lambda: cross_validate(PLS(8, steps=[SNV()], scale="sd"), X, FAT).predictions,
     "VIP": lambda: [member.vip_ for member in bootstrap(PLS(3), WIDE, WIDE[:, :2], n_resamples=9).models],
     "loadings of wide data": lambda: bootstrap(PCA(3), WIDE, n_resamples=9).loadings,
