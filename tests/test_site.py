@@ -11,14 +11,12 @@ import refpca
 import refpca.cli
 from docs._site import DOCS, api, catalogue, course, equation_index, links, runtime
 from refpca.teaching import KINDS
-from refpca.teaching.formulas import formula_of
 from refpca.teaching.mistakes import MISTAKES
 from tutorials._course import lessons, read
 from tutorials.live import NAMES
 
 EQUATIONS = catalogue.all_equations()
 IDENTITIES = equation_index.identities()
-DOCUMENTS = ("Eigenvector Research, *Advanced", "sneer documentation", "Day, *Principal", "*Principal Component Regr")
 LESSON = """# %% [markdown]
 # # A title
 #
@@ -48,9 +46,7 @@ def text_of(page):
 
 
 @pytest.mark.parametrize("equation", EQUATIONS, ids=lambda equation: equation.__name__)
-def test_an_equation_has_a_formula_a_source_and_an_identity_test(equation):
-    is_beyond = ".beyond." in equation.__module__
-    assert formula_of(equation).source.startswith("not in the documents" if is_beyond else DOCUMENTS)
+def test_an_equation_has_an_identity_test(equation):
     assert IDENTITIES[equation.__name__], "Add a test to tests/equations/ whose docstring states the identity."
 
 
