@@ -1,6 +1,5 @@
 """Finding a model's columns in a new table, and giving results back in that table's own form."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from ._checks import Data, Header, NamedTable, as_array, as_matrix, column_names, column_types, is_missing, refuse_times
 from ._indicators import indicator_matrix, indicator_names
-from ._names import find_columns, label_text, listing
+from ._names import label_text, match_columns
 from .equations.notation import Matrix
 
 
@@ -21,7 +20,7 @@ def matched_rows(X: Data, header: Header, model: str, what: str = "X") -> Matrix
         is_column = width == 1 and (given is None or names is None or names[0] not in given)
         array, given = (array[:, None], None) if is_column else (array[None, :], given)
     if names is not None and given is not None and given != names and array.ndim == 2:
-        positions = _positions(names, given, "The new data" if what == "X" else what)
+        positions = match_columns(names, given, "The new data" if what == "X" else what)
         array, given, types = array[:, positions], names, types and [types[n] for n in positions]
     refuse_times(types, given, what)
     matrix = as_matrix(array, what, names if array.shape[-1:] == (width,) else None)
@@ -38,7 +37,7 @@ def in_form_of(X: Any, values: Matrix, header: Header) -> Any:
     X = _with_indicators(X, header)
     names = column_names(X)
     if names is not None and header.names is not None and names != header.names and values.shape[1] <= len(names):
-        positions = np.array(_positions(header.names, names, "X"))
+        positions = np.array(match_columns(header.names, names, "X"))
         values, kept = values[:, np.argsort(positions)], np.sort(positions).tolist()
     else:
         kept = list(range(values.shape[1]))
@@ -61,16 +60,3 @@ def _with_indicators(X: Any, header: Header) -> Any:
             made = dict(zip(indicator_names(name, levels), indicator_matrix(name, text, levels).T))
             X = X.assign(**made) if hasattr(X, "assign") else X.with_columns(**made)  # pandas, or else polars
     return X
-
-
-def _positions(names: list[str], given: list[str], where: str) -> list[int]:
-    """Where each of the model's columns is among those given. No column is matched twice."""
-    positions = find_columns(names, given, where)
-    for position, count in Counter(positions).items():
-        if count > 1:
-            alike = listing(name for name, n in zip(names, positions) if n == position)
-            raise ValueError(
-                f"{where} has one column {given[position]!r}, but the model needs {count}: {alike}. "
-                "Give each of them, spelled exactly as in the fit."
-            )
-    return positions

@@ -1,6 +1,7 @@
 """Finding columns by name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 
@@ -47,6 +48,19 @@ def find_columns(wanted: Iterable[str], names: Sequence[str], where: str) -> lis
                 f"({listing(names[n] for n in found)}). Spell it exactly, or give each column its own name."
             )
     return [found[0] for _, found in matches]
+
+
+def match_columns(wanted: Sequence[str], names: Sequence[str], where: str) -> list[int]:
+    """`find_columns` for names that stand for different variables, so that no column may be matched twice."""
+    positions = find_columns(wanted, names, where)
+    for position, count in Counter(positions).items():
+        if count > 1:
+            alike = listing(name for name, n in zip(wanted, positions) if n == position)
+            raise ValueError(
+                f"{where} has one column {names[position]!r}, but the model needs {count}: {alike}. "
+                "Give each of them, spelled exactly as in the fit."
+            )
+    return positions
 
 
 def label_text(label: object) -> str:

@@ -14,7 +14,7 @@ from ._checks import (
     refuse_bad_cells,
     refuse_times,
 )
-from ._names import find_columns
+from ._names import match_columns
 from .equations.notation import Matrix, Vector
 
 FIRST_LOOK = 8  # rows, which are enough to tell most columns apart
@@ -38,12 +38,18 @@ def refuse_response_in_table(X: object, matrix: Matrix, y: Matrix) -> None:
     if names is None or y.dtype.kind not in "biuf":
         return
     for response in y.reshape(len(y), -1).T:
-        alike = np.flatnonzero((matrix[:FIRST_LOOK] == response[:FIRST_LOOK, None]).all(axis=0))
-        for name in (names[n] for n in alike if np.array_equal(matrix[:, n], response)):
+        alike = np.flatnonzero(_equal(matrix[:FIRST_LOOK], response[:FIRST_LOOK, None]).all(axis=0))
+        for name in (names[n] for n in alike if _equal(matrix[:, n], response).all()):
             raise ValueError(
                 f"The response is also among the predictors: column {name!r} of X equals y, so it would predict "
                 f'itself. Read the table with `label="{name}"`, or drop that column from X.'
             )
+
+
+def _equal(a: Matrix, b: Matrix) -> Matrix:
+    """Which cells are equal, also if one side has been rounded to float32."""
+    with np.errstate(over="ignore"):
+        return (a == b) | (a == b.astype(np.float32)) | (a.astype(np.float32) == b)
 
 
 def one_for_each_row(values: object, M: int, what: str) -> Matrix:
@@ -76,7 +82,7 @@ def in_order(y: Data, names: Names) -> Data:
     """Several responses in the order of `names`, if both have names."""
     if names is None or len(names) < 2 or getattr(y, "columns", None) is None:
         return y
-    return as_array(y, "y")[:, find_columns(names, column_names(y) or [], "y")]
+    return as_array(y, "y")[:, match_columns(names, column_names(y) or [], "y")]
 
 
 def check_same_kind(true: Vector, predicted: Vector) -> None:

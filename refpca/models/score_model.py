@@ -7,7 +7,17 @@ import numpy as np
 
 from .. import equations as eq
 from .._blocks import map_rows
-from .._checks import Data, as_array, as_matrix, column_names, has_missing, refuse_bad_cells, refuse_empty_rows
+from .._checks import (
+    Data,
+    as_array,
+    as_matrix,
+    column_names,
+    column_types,
+    has_missing,
+    refuse_bad_cells,
+    refuse_empty_rows,
+    refuse_times,
+)
 from .._estimator import Transformer
 from .._names import component_names
 from .._targets import refuse_reordered_rows
@@ -50,6 +60,7 @@ class ScoreModel(Transformer):
             return correlations_over_observed_cells(self.preprocessor_.chain.apply(rows), T)
         refuse_reordered_rows(X, Z, "Z")
         array, names = as_array(Z, "Z"), column_names(Z) if hasattr(Z, "columns") else None
+        refuse_times(column_types(Z), names, "Z")
         others = as_matrix(array[:, None] if array.ndim == 1 else array, "Z", names)
         if len(others) != len(rows):
             raise ValueError(f"X has {len(rows)} rows but Z has {len(others)}. Give variables of the same rows.")

@@ -8,7 +8,7 @@ import numpy as np
 from .. import equations as eq
 from .._checks import Data, Header, refuse_bad_cells, training_table
 from .._estimator import log
-from .._names import find_columns, listing
+from .._names import listing, match_columns
 from .._scaling import Scaling, calibrate_scale, column_moments, log_filtered, scale_type, used_columns, varying
 from .._settings import RankError, check_between, is_whole
 from ..equations import beyond
@@ -151,7 +151,7 @@ class KeepColumns(ColumnFilter):
         if isinstance(self.columns, str) or not np.iterable(self.columns):
             raise ValueError(f"`columns` must be a list, such as [{self.columns!r}].")
         if all(isinstance(column, str) for column in self.columns):
-            return find_columns(map(str, self.columns), header.variable_names, "X")
+            return match_columns(list(dict.fromkeys(map(str, self.columns))), header.variable_names, "X")
         if not all(is_whole(n) and 0 <= n < header.width for n in self.columns):
             last = header.width - 1
             raise ValueError(f"`columns` must hold column names, or indices from 0 to {last}: {self.columns!r}.")

@@ -15,7 +15,7 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 
 from refpca import PCA, PCR, PLS, Classifier, LeastSquares, Table, bootstrap, cross_validate, datasets, select_features
-from refpca.preprocessing import Center
+from refpca.preprocessing import Center, KeepColumns
 from tests.common import correlated, regression_data
 
 PACKAGES = ["datasets", "equations", "monitoring", "plots", "preprocessing", "teaching", "validation"]
@@ -31,15 +31,25 @@ def test_a_response_among_the_predictors_is_refused(X, use):
             use(PLS(2), X, y)
 
 
+@pytest.mark.parametrize(("X", "y"), [(FRAME.astype("f4"), FRAME["b"]), (FRAME, FRAME["b"].astype("f4"))])
+def test_a_response_is_recognised_after_rounding_to_float32(X, y):
+    with pytest.raises(ValueError, match="column 'b' of X equals y"):
+        PLS(2).fit(X, y)
+
+
 def test_a_class_among_the_predictors_is_refused():
     X = FRAME.assign(kind=np.arange(30) % 3)
     with pytest.raises(ValueError, match="column 'kind' of X equals y"):
         Classifier(PLS(2)).fit(X, X["kind"])
 
 
+def correlate(X, Z):
+    return PCA(2).fit(FRAME).correlations(X, Z)
+
+
 def test_rows_in_another_order_are_refused_and_the_remedy_works():
     X, model = FRAME.sort_values("b"), LeastSquares().fit(FRAME, Y)
-    for call in (model.fit, model.score, lambda X, y: cross_validate(PLS(2), X, y), PCA(2).fit(X).correlations):
+    for call in (model.fit, model.score, lambda X, y: cross_validate(PLS(2), X, y), correlate):
         with pytest.raises(ValueError, match="same row labels in different orders"):
             call(X, Y)
     assert_allclose(model.fit(X, Y.loc[X.index]).coefficients_, [1, 2, 3, 4])
@@ -50,6 +60,10 @@ def test_no_column_is_matched_twice():
     pca = PCA(2).fit(FRAME)
     with pytest.raises(ValueError, match="one column 'T', but the model needs 2: 'T', 't'"):
         pca.transform(FRAME.drop(columns="t"))
+    with pytest.raises(ValueError, match="y has one column 'T'"):
+        PLS(2).fit(FRAME[["b", "c"]], FRAME[["T", "t"]]).score(FRAME, FRAME[["T"]])
+    with pytest.raises(ValueError, match="X has one column 'T'"):
+        KeepColumns(["T", "t"]).fit(FRAME.drop(columns="t"))
     assert_allclose(pca.transform(FRAME.rename(columns={"b": "B"})), pca.transform(FRAME))
 
 
@@ -67,7 +81,7 @@ LAPSES = pd.to_timedelta([np.nan, *range(29)], unit="s")
     ],
 )
 def test_dates_are_not_numbers(X):
-    for call in (PCA().fit, PCA().fit(FRAME).transform):
+    for call in (PCA().fit, PCA().fit(FRAME).transform, lambda Z: correlate(FRAME, Z)):
         with pytest.raises(ValueError, match=r"dates or times in column 4 \('c'\)"):
             call(X)
     assert PCA().fit(FRAME[["T", "b"]]).transform(X).shape == (30, 2)
