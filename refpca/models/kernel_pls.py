@@ -9,10 +9,12 @@ from .. import equations as eq
 from .._blocks import slices
 from .._checks import ROUNDING, Data
 from .._limits import MAX_KERNEL, check_side
+from .._names import listing
 from .._settings import check_between, check_choice, check_whole
 from ..equations import beyond
 from ..equations.notation import Matrix
 from ..numerics.centred import stand_in
+from ..numerics.moments import sums_of_squares
 from ..numerics.pls import unit_scores
 from ..preprocessing.step import Step
 from .preprocessor import preprocess
@@ -58,6 +60,8 @@ class KernelPLS(Regression):
         U, T, KT = unit_scores(K, Yc, h, M - 1, beyond.kernel_pls_weight, lambda u: noise)
         self.score_weights_ = beyond.undeflated_weights(U, KT)  # (M, h), since they multiply a row's kernel values
         self.loadings_ = self.training_rows_.T @ T * self.width_  # each variable regressed on each score
+        if h is None and self.kernel_ == "linear":
+            self._refuse_lost_columns(T)
         self._record_regression(T, Yc, eq.score_coefficients(T, Yc))
         self._record_variances(T, precision.total_variance)
 
@@ -75,6 +79,16 @@ class KernelPLS(Regression):
                 f"`width` is {width:g}, but rows are about {typical_distance:.3g} apart. Choose one nearer that."
             )
         return width
+
+    def _refuse_lost_columns(self, T: Matrix) -> None:
+        """All the scores of a linear kernel span every column, unless a column was lost in the kernel's rounding."""
+        rows = self.training_rows_
+        is_lost = sums_of_squares(T.T @ rows) < sums_of_squares(rows) / 2
+        if is_lost.any():
+            names = np.array(self.variable_names_)[is_lost]
+            raise ValueError(
+                f'The rounding of the largest columns hides {listing(names)} from the kernel. Use `scale="sd"`, or PLS.'
+            )
 
     def _training_kernel(self) -> tuple[Matrix, float]:
         """The centred kernel matrix, and the length of a score that its rounding alone could give."""

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from refpca import PCA, PCR, PLS, LeastSquares
+from refpca import PCA, PCR, PLS, KernelPLS, LeastSquares
 from refpca.preprocessing import Center, Scale
 from tests.common import SOLVERS, correlated, exact_eigenvalues, with_spectrum
 
@@ -52,6 +52,15 @@ def test_time_stamps_do_not_hide_the_other_columns(M, N, at):
         assert_allclose(PCA().fit(X).eigenvalues_, exact_eigenvalues(X), rtol=1e-8)
 
 
+def test_a_linear_kernel_refuses_to_lose_columns_beside_time_stamps():
+    random = np.random.default_rng(0)
+    X = np.column_stack([1.7e18 + 3e16 * random.random(100), correlated(100, 3), np.full(100, 0.1)])
+    y = X[:, 1:4] @ WEIGHTS
+    with pytest.raises(ValueError, match="hides 'x2', 'x3', 'x4' from the kernel.*scale"):
+        KernelPLS(None, kernel="linear").fit(X, y)
+    assert_allclose(KernelPLS(None, kernel="linear", scale="sd").fit(X, y).predict(X), y, atol=1e-8)
+
+
 @pytest.mark.parametrize("solver", ["auto", "lanczos"])
 @pytest.mark.parametrize("largest", [5e6, 1e5])
 def test_a_cluster_far_below_the_first_eigenvalue(solver, largest):
@@ -62,10 +71,12 @@ def test_a_cluster_far_below_the_first_eigenvalue(solver, largest):
 
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("copies", [5000, 50_000])
-def test_repeated_rows_whose_errors_add_up(seed, copies):
-    X = with_spectrum(4, 3, [1, 0.1, 10 ** -np.linspace(2.5, 3.5, 8)[seed]], seed)[0] + 1
+@pytest.mark.parametrize("least", [1.05e-7, 1e-6, 4e-6, 1e-5])  # on both sides of where the covariance is trusted
+def test_repeated_rows_whose_errors_add_up(seed, copies, least):
+    X = with_spectrum(4, 3, np.sqrt([1, 0.1, least]), seed)[0]
     want = exact_eigenvalues(X) * 3 * copies / (4 * copies - 1)
-    assert_allclose(PCA().fit(np.tile(X, (copies, 1))).eigenvalues_, want, rtol=1e-8)
+    for repeated in (np.tile(X + 1, (copies, 1)), np.repeat(X, copies, axis=0)):
+        assert_allclose(PCA().fit(repeated).eigenvalues_, want, rtol=1e-8)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
