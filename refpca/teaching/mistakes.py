@@ -29,7 +29,7 @@ MISTAKES = {
     "standard deviations for eigenvalues": "An eigenvalue is the variance of the scores, so square these.",
     "eigenvectors as rows": "Each eigenvector is a column of P: take P[:, 0], not P[0].",
     "not unit length": "The directions are right. Divide each vector by its length.",
-    "all components kept": "With every component, the data comes back exactly. Use only those that are asked for.",
+    "all components kept": "Use only the components that are asked for. With all of them, nothing is lost.",
     "the mean not added back": "The result is still centred. Add the mean to return to the original units.",
     "the error without M − 1": "The eigenvalues left out are variances. Multiply their sum by M − 1.",
     "new data centred on its own mean": "New rows are centred on the calibration mean, which is part of the model.",

@@ -68,7 +68,6 @@ __all__ = [
     "eigenvalues_2x2",
     "eigenvector_2x2",
     "ellipse",
-    "ellipse",
     "equally_rare_q",
     "explained_sums_of_squares",
     "gaussian_kernel",
