@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._names import listing
+from ..io.manifest import read_manifest
 from ..io.results import results_folder
 from ..io.table import counted
+from ..teaching import latex
 from ..teaching.grids import one_line
 from ..teaching.homework import Homework, grade, set_homework, write_results
-from .terminal import say
+from ..teaching.homework.setting import HAND_OUT, KEEP
+from .terminal import say, tell
 
 MOST_NOTES_SHOWN = 30
 
@@ -18,18 +21,25 @@ MOST_NOTES_SHOWN = 30
 def homework(args: Namespace) -> None:
     out = Path(args.out)
     changes = set_homework(Path(args.roster), args.kind, out, args.format, args.encoding)
-    say(f"Set a problem for {counted(len(changes.added), 'student')}.")
+    if changes.added:
+        say(f"Set a problem for {counted(len(changes.added), 'student')}.")
     if changes.kept:
         say(f"Kept the problem that was set earlier for {counted(len(changes.kept), 'student')}.")
     if changes.dropped:
         say(f"Not on this roster, but kept in case they hand in: {listing(changes.dropped)}.")
+    if args.format == "latex" and (names := [n for n in changes.added + changes.kept if not latex.can_show(n)]):
+        tell(f"LaTeX prints codes for some letters of {listing(names)}. For such names, use --format markdown.")
     say(f"Give each student their own sheet and form from {out / 'students'}. Keep the rest of {out} to yourself.")
 
 
 def mark(args: Namespace) -> None:
     homework = Homework.load(Path(args.homework))
     paths = list({path.absolute(): path for name in args.forms for path in _files(name)}.values())
-    with results_folder(args.out, paths, command="mark") as staging:
+    sheets_and_keys = [Path(args.homework, part).resolve() for part in (HAND_OUT, KEEP)]
+    paths = [path for path in paths if path.suffix == ".csv" or path.parent.resolve() not in sheets_and_keys]
+    command = f"mark {homework.code}"  # so that only this homework's marks are ever replaced
+    _refuse_other_marks(Path(args.out), command)
+    with results_folder(args.out, paths, command=command) as staging:
         grading = grade(homework, paths)
         write_results(grading, staging)
     for note in grading.notes[:MOST_NOTES_SHOWN]:
@@ -38,6 +48,15 @@ def mark(args: Namespace) -> None:
         say(f"All {len(grading.notes):,} notes are in {Path(args.out, 'notes.txt')}.")
     say(f"Marked {len(grading.marks):,} of {counted(len(homework.students), 'student')}.")
     say(f"Wrote to {args.out}: gradebook.csv, notes.txt, and a file for each marked student in feedback")
+
+
+def _refuse_other_marks(folder: Path, command: str) -> None:
+    for name, record in read_manifest(folder).items():
+        if record.command.startswith("mark") and record.command != command and (folder / name).exists():
+            raise ValueError(
+                f"{folder} holds the marks of another homework, which would be lost. "
+                "Give this homework a folder of its own with --out."
+            )
 
 
 def _files(name: str) -> Iterator[Path]:

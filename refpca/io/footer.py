@@ -9,7 +9,7 @@ from refpca.io.raw import RawTable
 
 LONGEST_FOOTER = 20  # lines
 MOST_TOTALS = 5  # rows
-_STATISTIC = re.compile(
+STATISTIC = re.compile(
     r"((grand|sub|column) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|std|st\.? ?dev|standard deviation)\W*",
     re.IGNORECASE,
 )
@@ -40,7 +40,7 @@ def refuse_totals(raw: RawTable, footer_lines: int) -> None:
     M = len(raw.lines)
     for m in range(max(1, M - MOST_TOTALS), M):
         for cells in raw.text.values():
-            if _STATISTIC.fullmatch(cells[m]) and cells.count(cells[m]) == 1:
+            if STATISTIC.fullmatch(cells[m]) and cells.count(cells[m]) == 1:
                 raise ValueError(
                     f"line {raw.lines[m]}, {cells[m]!r}, looks like a total of the rows above it. "
                     f"Leave it out with `skip_footer={M - m + footer_lines}`, "

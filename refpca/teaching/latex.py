@@ -28,6 +28,11 @@ def escaped(text: str) -> str:
     return "".join(map(_letter, text)).replace("{,} ", ", ")
 
 
+def can_show(text: str) -> bool:
+    """Whether pdflatex has a font for every letter."""
+    return r"\refpcaletter{" not in escaped(text)
+
+
 def quoted(text: str) -> str:
     """As `escaped`, with typeset quotation marks."""
     return escaped(re.sub(r'"(.*?)"', r"“\1”", text))
@@ -53,6 +58,8 @@ def _letter(c: str) -> str:
 
 def sourced_formula(formula: str, source: str) -> str:
     """The source stands in a box of its own, so that a long one wraps and stays on its formula's page."""
+    if not source:
+        return rf"\nopagebreak\[ {formula} \]"
     below = rf"\parbox{{0.95\linewidth}}{{\centering\footnotesize Source: {source}}}"
     return rf"\nopagebreak\[ \begin{{gathered}} {formula} \\ {below} \end{{gathered}} \]"
 

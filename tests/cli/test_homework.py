@@ -95,7 +95,8 @@ def test_keys_score_everything_blanks_nothing_and_a_slip_loses_one(run, kind):
     shutil.copy("week1/keys/ann.csv", "returned")
     shutil.copy("week1/students/bob.csv", "returned")
     full = len(problem.questions)
-    assert totals(run) == {"ann": str(full), "bob": "0", "cy": str(full - 1)} and notes() == ""
+    assert totals(run) == {"ann": str(full), "bob": "0", "cy": str(full - 1)}
+    assert notes().startswith("Blank: bob") and notes().count("\n") == 1
     assert "follows from your answer to (a)" in Path("marks/feedback/cy.txt").read_text("utf-8")
     for page in ("students", "keys"):
         text = Path(f"week1/{page}/cy.md").read_text("utf-8")
@@ -268,3 +269,39 @@ def test_marking_again_replaces_the_marks_but_not_a_gradebook_that_was_edited(we
     assert totals(week1)["ann"] == "9"
     Path("marks/gradebook.csv").write_text("corrected by the lecturer")
     assert "was changed" in week1("mark week1 returned --out marks", 1)
+
+
+def test_one_homework_never_replaces_the_marks_of_another(week1):
+    week1("homework roster.csv --out week2")
+    week1("mark week1 week1/keys --out marks")
+    before = contents("marks")
+    assert "another homework" in week1("mark week2 week2/keys --out marks", status=1)
+    assert contents("marks") == before
+    week1("mark week2 week2/keys --out marks2")
+
+    write("roster.csv", [["student"], ["dee"]])
+    week1("homework roster.csv --out week1")
+    Path("week1").rename("moved")
+    assert "Marked 4 of 4" in week1("mark moved moved/keys --out marks")
+    assert notes() == ""  # the worked keys beside the forms are not complained of
+
+
+def test_a_blank_form_is_listed(week1):
+    shutil.copy("week1/students/ann.csv", "returned")
+    shutil.copy("week1/keys/bob.csv", "returned")
+    assert totals(week1)["ann"] == "0"
+    assert "Blank: ann's form" in notes() and "bob" not in notes()
+
+
+def test_a_name_that_latex_cannot_show_leads_to_markdown(run, capsys):
+    write("roster.csv", [["student"], ["Björn"], ["王芳"]])
+    main(["homework", "roster.csv", "--out", "week1"])
+    notice = capsys.readouterr().err
+    assert "王芳" in notice and "--format markdown" in notice and "Björn" not in notice
+    assert "0 students" not in run("homework roster.csv --out week1 --format markdown")
+    assert "carry a rounded number" in Path("week1/students/王芳.md").read_text(encoding="utf-8")
+
+
+def test_a_total_is_not_a_student(run):
+    write("roster.csv", [["student", "paid"], ["Sum Ying", "1"], ["Total", "1"]])
+    assert "'Total' in line 3" in run("homework roster.csv --out week1", status=1)

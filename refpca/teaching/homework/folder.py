@@ -37,6 +37,11 @@ class Homework:
     secret: str = field(default_factory=lambda: secrets.token_hex(32), repr=False)
     students: list[Student] = field(default_factory=list)
 
+    @property
+    def code(self) -> str:
+        """What tells this homework from every other, also after its folder has moved or students have joined."""
+        return _as_code(self._hash("homework", ""))
+
     def problem(self, student: Student) -> Exercise:
         return Exercise(student.name, self.kind, student.numbers)
 
@@ -48,8 +53,8 @@ class Homework:
         for name in (name for name in names if folded(name) not in known):
             id_ = new_id(name, taken)
             taken.add(folded(id_))
-            code = "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in self._hash("code", name)[:CODE_LENGTH])
-            added.append(Student(name, id_, code, KINDS[self.kind].homework(self._hash("problem", name).hex())))
+            numbers = KINDS[self.kind].homework(self._hash("problem", name).hex())
+            added.append(Student(name, id_, _as_code(self._hash("code", name)), numbers))
         self.students += added
         return added
 
@@ -89,3 +94,7 @@ class Homework:
         except (ValueError, KeyError, TypeError, AttributeError):
             pass
         raise ValueError(f"{path} is damaged, or comes from a later refpca. Put back a copy of it, or upgrade refpca.")
+
+
+def _as_code(digest: bytes) -> str:
+    return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:CODE_LENGTH])

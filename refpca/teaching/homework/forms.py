@@ -27,6 +27,10 @@ class Form(NamedTuple):
     answers: dict[str, list[str]]
     strays: list[int]
 
+    @property
+    def is_blank(self) -> bool:
+        return not any(any(cells) for cells in self.answers.values())
+
 
 def form_text(student: Student, problem: Exercise, filled: bool) -> str:
     lines = [",".join(COLUMNS)]

@@ -35,6 +35,8 @@ def grade(homework: Homework, paths: Iterable[Path]) -> Grading:
     for student in homework.students:
         if (form := _one_form(student, forms[student.id], grading.notes)) is None:
             continue
+        if form.is_blank:
+            grading.notes.append(f"Blank: {student.name}'s form {form.path} has no answers, and scores 0.")
         marks = mark(grading.problems[student.id], form.answers)
         if source := keys.source_of(marks, student.id):
             marks = [_unless_copied(result, source) for result in marks]
@@ -84,7 +86,7 @@ def _one_form(student: Student, forms: list[Form], notes: list[str]) -> Form | N
     if not forms:
         notes.append(f"Missing: no form from {student.name} could be marked.")
         return None
-    filled = [form for form in forms if any(any(cells) for cells in form.answers.values())] or forms
+    filled = [form for form in forms if not form.is_blank] or forms
     agree = all(form.answers == filled[0].answers for form in filled)
     if len(forms) > 1:
         outcome = (

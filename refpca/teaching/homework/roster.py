@@ -4,6 +4,7 @@ import re
 from itertools import count
 from pathlib import Path
 
+from ...io.footer import STATISTIC
 from ...io.lines import excerpt
 from ..exercises import tidy_name
 from .records import Record, read_bytes, records
@@ -37,6 +38,11 @@ def _names(rows: list[Record]) -> list[str]:
             raise ValueError(f"has more cells in line {line} than its header. Put a name with a comma in quotes.")
         if not 0 < len(name) <= LONGEST_NAME:
             raise ValueError(f"needs a student's name of 1 to {LONGEST_NAME} letters in line {line}. Correct the line.")
+        if STATISTIC.fullmatch(name):
+            raise ValueError(
+                f"has {excerpt(name)} in line {line}, which looks like a total. "
+                "Remove the line or, if it is a student, write their full name."
+            )
         if (earlier := lines.setdefault(folded(name), line)) != line:
             raise ValueError(
                 f"names {excerpt(name)} in lines {earlier} and {line}; case and spacing do not count. "

@@ -83,6 +83,7 @@ def _sheet(student: Student, problem: Exercise) -> Document:
             Heading("How to hand in"),
             f"Your form is {student.id}.csv, with the sheet code {student.code}. Write one number in each row of its "
             "answer column, and save it as CSV. Give each number exactly, or to at least two decimals. "
+            "You may carry a rounded number on into later steps. "
             "In a spreadsheet, type a fraction as =4/5, because 4/5 would turn into a date.",
             "Each question has one mark. A slip costs only its own question if your later answers follow from it, "
             "so write down every step. Each student has different numbers.",
