@@ -29,7 +29,7 @@ pygments_dark_style = "github-dark"  # the default underlines names of modules, 
 html_favicon = "_site/static/icon.svg"
 html_math_renderer = "mathml"
 html_static_path = ["_site/static"]
-html_css_files = ["site.css", "live.css"]
+html_css_files = ["site.css", "live.css", "live-figure.css", "live-panel.css"]
 html_show_copyright = html_copy_source = False
 
 if "live" in tags:  # type: ignore[name-defined]  # noqa: F821 (Sphinx defines it)
