@@ -57,6 +57,20 @@ def unit_length(name: str, source: str, v: Vector) -> Arithmetic:
     )
 
 
+def intercept(y_mean: float, mean: Vector, coefficients: Vector, name: str) -> Arithmetic:
+    """From the means, and the coefficients in the units of X, which are called `name`."""
+    product, size = float(mean @ coefficients), _size(np.append(mean * coefficients, y_mean))
+    difference = f"{number_text(y_mean, size)} − {_operand(product, size)} = {number_text(y_mean - product, size)}"
+    lines = dot_product(f"mean · {name}", mean, coefficients).lines
+    return Arithmetic([*lines, f"intercept = ȳ − mean · {name} = {difference}"])
+
+
+def deflation(name: str, value: float, t: float, loading: float, size: float) -> Arithmetic:
+    """One cell, less its sample's score times its column's loading."""
+    product = f"{_operand(t, _size(t))} × {_operand(loading, _size(loading))}"
+    return Arithmetic([f"{name} = {number_text(value, size)} − {product} = {number_text(value - t * loading, size)}"])
+
+
 def characteristic_equation(C: Matrix) -> list[Block]:
     (c11, c12), (_, c22) = C
     trace, lam = c11 + c22, beyond.eigenvalues_2x2(C)

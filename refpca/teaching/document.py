@@ -62,8 +62,8 @@ def _text(block: Block) -> str:
         case Heading(text, is_title):
             return text + "\n" + ("=" if is_title else "-") * _width(text)
         case Formula():
-            source = block.source.replace("*", "").removesuffix(".")
-            return f"    {block.to_text()}\n" + _indented(f"[{source}]")
+            source = block.credit.replace("*", "").removesuffix(".")
+            return f"    {block.to_text()}" + ("\n" + _indented(f"[{source}]") if source else "")
         case Arithmetic(lines):
             return "\n".join(map(_calculation, lines))
         case ShownMatrix():
@@ -99,7 +99,7 @@ def _markdown(block: Block) -> str:
         case Heading(text, is_title):
             return ("## " if is_title else "### ") + _escaped(text)
         case Formula():
-            return f"$$\n{block.latex}\n$$\n\nSource: {block.source}"
+            return f"$$\n{block.latex}\n$$" + (f"\n\nSource: {block.credit}" if block.credit else "")
         case Arithmetic(lines):
             return "\n>\n".join(f"> {_escaped(line)}" for line in lines)
         case ShownMatrix():
@@ -121,7 +121,7 @@ def _latex(block: Block, first: bool) -> str:
         case Formula():
             source = "".join(
                 rf"\emph{{{part}}}" if n % 2 else part
-                for n, part in enumerate(map(latex.quoted, block.source.split("*")))
+                for n, part in enumerate(map(latex.quoted, block.credit.split("*")))
             )
             return latex.sourced_formula(block.latex, source)
         case Arithmetic(lines):

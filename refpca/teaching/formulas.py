@@ -18,6 +18,18 @@ class Formula(NamedTuple):
     latex: str
     source: str
 
+    @property
+    def credit(self) -> str:
+        """The source as a handout gives it. A formula that is not the documents' has none."""
+        return "" if self.source.startswith("not in the documents") else self.source
+
+    def renamed(self, symbols: dict[str, str]) -> "Formula":
+        """The same formula in the symbols of a special case."""
+        latex = self.latex
+        for old, new in symbols.items():
+            latex = latex.replace(old, new)
+        return self._replace(latex=latex)
+
     def to_text(self) -> str:
         tokens = re.findall(r"\\[a-zA-Z]+|\\.|.", self.latex)
         return re.sub(r" *\t *", "    ", re.sub(" +", " ", _group(tokens[::-1]))).strip()
@@ -33,6 +45,11 @@ def formula_of(equation: Callable[..., object]) -> Formula:
             "Add it, or run Python without -OO, which strips docstrings."
         )
     return Formula(" ".join(latex[1].split()), source[1].strip())
+
+
+def for_one_response(equation: Callable[..., object]) -> Formula:
+    """A formula of PLS for one response: F is the column y, its blend c is 1, and q is a number."""
+    return formula_of(equation).renamed({"F c": "y", "F": "y", r"q^\top": "q"})
 
 
 def _group(stack: list[str]) -> str:
@@ -59,7 +76,8 @@ def _term(token: str, stack: list[str]) -> str:
         return "c" if script == "c" else token + (script if script.isalnum() else f"({script.replace(' ', '')})")
     if name == "frac":
         top, bottom = _argument(stack), _argument(stack)
-        top, bottom = f"({top})" if re.search(" [-+] ", top) else top, f"({bottom})" if " " in bottom else bottom
+        top = f"({top})" if re.search(" [-+] ", top) else top
+        bottom = f"({bottom})" if " " in bottom and not re.fullmatch("‖[^‖]*‖", bottom) else bottom
         return f"({top} / {bottom}) " if stack and stack[-1] == r"\sum" else f"{top} / {bottom}"
     if name == "sqrt":
         return f"√({_argument(stack)})"

@@ -8,7 +8,7 @@ from ..equations.notation import Matrix
 from . import arithmetic
 from .arithmetic import dot_product, unit_length, vector_text
 from .document import Arithmetic, Block, Heading
-from .formulas import formula_of
+from .formulas import for_one_response, formula_of
 from .grids import ShownMatrix, named, number_text
 from .questions import Question
 from .solutions import NipalsSolution, PlsSolution, Solution
@@ -95,10 +95,7 @@ def _regression(step: str, s: Solution) -> list[Block]:
             line = _line("w = {} × {} = {}", s.score_coefficients[0], s.feature_vector[:, 0], s.coefficients)
             return [formula_of(eq.implicit_coefficients), line]
         case "intercept":
-            line = _line(
-                "intercept = ȳ − mean · w = {} − ({}) = {}", s.y_mean[0], s.mean @ s.coefficients, s.intercept[0]
-            )
-            return [dot_product("mean · w", s.mean, s.coefficients), line]
+            return [arithmetic.intercept(s.y_mean[0], s.mean, s.coefficients, "w")]
     return [
         "Centre a new sample on the calibration mean, multiply it by the coefficients, and add the mean of y.",
         _line("new 1, centred = {} − {} = {}", s.X_new[0], s.mean, s.new_scaled[0]),
@@ -133,21 +130,25 @@ def _nipals(step: str, s: NipalsSolution) -> list[Block]:
 
 
 def _pls(step: str, s: PlsSolution) -> list[Block]:
-    E, F, t = s.centred, s.centred_y, s.scores[:, 0]
+    E, y, t = s.centred, s.centred_y, s.scores[:, 0]
     match step:
         case "weight":
             return [
-                formula_of(beyond.pls_weight),
-                "E is the centred data and F is the centred y. With one response, c is 1.",
-                dot_product("first entry of EᵀF", E[:, 0], F),
-                unit_length("w", "EᵀF", E.T @ F),
+                for_one_response(beyond.pls_weight),
+                "E is the centred data, and y is the centred response.",
+                dot_product("first entry of Eᵀy", E[:, 0], y),
+                unit_length("w", "Eᵀy", E.T @ y),
             ]
         case "scores":
             return ["The scores are t = E w.", dot_product("t of sample 1", E[0], s.weight)]
         case "loading":
-            return [formula_of(beyond.pls_loading), dot_product("tᵀt", t, t), dot_product("p₁", E[:, 0], t, t @ t)]
+            return [
+                for_one_response(beyond.pls_loading),
+                dot_product("tᵀt", t, t),
+                dot_product("p₁", E[:, 0], t, t @ t),
+            ]
         case "score_coefficients":
-            return [dot_product("q", F, t, t @ t)]
+            return [dot_product("q", y, t, t @ t)]
         case "coefficients":
             line = _line("{} × {} = {}", s.score_coefficients[0], s.weight, s.coefficients)
             return ["With one component, the coefficients are q w. They use the weight, not the loading.", line]

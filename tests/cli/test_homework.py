@@ -80,7 +80,7 @@ def test_the_examples_in_the_help(run):
 
 def test_explain_works_pls(run):
     write("data.csv", [["a", "b", "y"], [1, 2, 3], [2, 5, 4], [4, 4, 9], [6, 9, 11]])
-    assert "EᵀF = (25.25, 26)" in run("explain data.csv --method pls --response y")
+    assert "Eᵀy = (25.25, 26)" in run("explain data.csv --method pls --response y")
     assert "To explain PLS" in run("explain data.csv --method pls", 1)
 
 

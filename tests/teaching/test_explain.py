@@ -241,3 +241,17 @@ def test_formulas_are_read_from_the_docstrings(monkeypatch):
 def test_bad_settings_are_refused(settings, words):
     with pytest.raises(ValueError, match=words):
         explain(SMALL, **settings)
+
+
+@pytest.mark.parametrize("h", [1, 2])
+def test_pls_of_one_response_shows_its_arithmetic_and_only_the_steps_that_it_takes(h):
+    y = SMALL @ [1, -2, 0.5] + np.sin(np.arange(8))
+    worked, other = explain(SMALL, y, n_components=h, method="pls"), PLSRegression(h, scale=False).fit(SMALL, y)
+    text = str(worked)
+    assert "w = Eᵀ y / ‖Eᵀ y‖" in text and not re.search(r"\b[cF]\b|new", text)
+    assert ("R = W" in text) == ("deflate" in text) == ("first cell of E" in text) == (h > 1)
+    lines = [line for block in worked.blocks if isinstance(block, Arithmetic) for line in block.lines]
+    results = {line.split(" = ")[0]: line.split(" = ")[-1].replace("−", "-") for line in lines}
+    shown = [float(results[name]) for name in ("coefficient of x1", "intercept")]
+    assert_allclose(shown, [other.coef_.ravel()[0], other.predict([[0, 0, 0]]).item()], atol=0.01)
+    assert_allclose(abs(float(results["q"])), abs(other.y_loadings_[0, -1]), rtol=1e-3)

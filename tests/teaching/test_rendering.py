@@ -7,7 +7,7 @@ import pytest
 
 from refpca import Table, equations, explain
 from refpca.teaching import KINDS, exercise
-from refpca.teaching.formulas import formula_of
+from refpca.teaching.formulas import Formula, formula_of
 from refpca.teaching.latex import PREAMBLE, escaped
 
 X = np.random.default_rng(0).normal(size=(8, 6))
@@ -43,9 +43,16 @@ def test_a_formula_in_a_terminal(equation, text):
 
 def test_no_latex_or_control_code_reaches_the_terminal():
     text = str(every_kind())
-    formulas = re.findall(r"\n    (.+)\n    \[", text)
+    formulas = [block.to_text() for block in every_kind().blocks if isinstance(block, Formula)]
     assert len(formulas) > 50 and not re.search(r"[\\{}^]|frac|left|quad|math", "".join(formulas))
     assert "\x1b" not in text
+
+
+@pytest.mark.parametrize("markup", ["text", "markdown", "latex"])
+def test_a_handout_credits_only_the_documents_own_formulas(markup):
+    text = every_kind().written_as(markup)
+    assert "the documents" not in text and "only names" not in text and "Eigenvector Research" in text
+    assert not re.search(r"Source: *[}\n]|^ *\[\]", text, re.MULTILINE)
 
 
 def test_names_stay_text_in_markdown():

@@ -17,6 +17,8 @@ def _block(block: Block) -> Html:
     match block:
         case Heading():
             return Html("") if block.is_title else tag("h4", block.text)
+        case Formula() if not block.credit:
+            return formula(block.latex)
         case Formula():
             parts = [tag("em", part) if n % 2 else part for n, part in enumerate(block.source.split("*"))]
             return joined([formula(block.latex), tag("p", "Source: ", *parts, class_="source")])

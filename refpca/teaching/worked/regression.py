@@ -9,10 +9,12 @@ from ...models.pls import PLS
 from ...models.regression import Regression
 from .. import arithmetic
 from ..document import Block, Section
-from ..formulas import formula_of
+from ..formulas import for_one_response, formula_of
 from ..grids import Axis, ShownMatrix, axis, named
 from .example import MOST_FOLLOWED, UNIT, Example
 from .pca import loading_size
+
+FOR_TRAINING_ROWS = {r"T_{\text{new}}": "T", r"X_{c,\text{new}}": "X_c"}  # the equations are written for new rows
 
 
 class Responses:
@@ -22,6 +24,7 @@ class Responses:
         self.Y, self.model = Y, model
         default_names = ["y"] if Y.shape[1] == 1 else [f"y{k + 1}" for k in range(Y.shape[1])]
         self.shown = axis(Y.shape[1], model.response_names_ or default_names)
+        self.symbol = "y" if Y.shape[1] == 1 else "F"  # what PLS calls the responses as it deflates them
         self.Yc = eq.center(Y, model.y_mean_)
         self.spread = beyond.rmse(Y, model.y_mean_)[self.shown.shown]
 
@@ -55,42 +58,56 @@ def pcr(e: Example, r: Responses) -> list[Section]:
         *e.written_out(arithmetic.dot_product("tᵀt", t, t), arithmetic.dot_product("b₁", t, r.Yc[:, 0], t @ t)),
         r.coefficients("Coefficients b, on the scores", r.model.score_coefficients_, e.kept),
     ]
-    implicit = [formula_of(eq.implicit_coefficients), *_coefficients(e, r, "Coefficients w")]
+    implicit = [formula_of(eq.implicit_coefficients).renamed(FOR_TRAINING_ROWS), *_coefficients(e, r, "Coefficients w")]
     return [("Explicit regression", explicit), ("Implicit regression", implicit)]
 
 
 def pls(e: Example, r: Responses, model: PLS) -> list[Section]:
     """The first components one by one, and then all of them with the coefficients."""
-    single = r.Y.shape[1] == 1
-    method: list[Block] = [
-        "E starts as Xc, and F as the centred response. The weight w is the direction whose scores covary most with F.",
-        formula_of(beyond.pls_weight),
-        "With one response, c is 1." if single else formula_of(beyond.response_mix),
-        "The scores are t = E w. We regress E and F on them, to find the loadings p and q:",
-        formula_of(beyond.pls_loading),
-        "Then we take the component out of E and F, and start again for the next one:",
-        formula_of(beyond.pls_components),
-    ]
     T = model.scores(e.X)
     components = [(f"Component {a + 1}", _pls_component(e, r, model, T, a)) for a in range(min(e.h, MOST_FOLLOWED))]
-    a = e.kept.shown
+    a, R, b = e.kept.shown, model.score_weights_, model.score_coefficients_.reshape(e.h, -1)
     shares = np.column_stack([model.explained_variance_ratio_, model.r2_])[a]
-    R = model.score_weights_[np.ix_(e.variables.shown, a)]
     together: list[Block] = [
         e.by_sample("Scores T", e.T[:, a], np.sqrt(model.score_variances_[a]), columns=e.kept),
         ShownMatrix("What the components explain", shares, e.kept, named("share of X", "R² of y so far"), UNIT),
-        "Each w acts on a deflated E. The weights R give the same scores straight from Xc, as T = Xc R:",
-        formula_of(beyond.undeflated_weights),
-        ShownMatrix("Weights R", R, e.variables, e.kept, loading_size(e.X.shape[1])),
     ]
-    words = "The coefficients are R b, where b holds each component's q."
-    b = r.coefficients("Coefficients b, on the scores", model.score_coefficients_, e.kept)
+    words, product = "With one component, b is its q, and the coefficients are w q.", "w q"
+    if e.h > 1:
+        words, product = "The coefficients are R b, where b holds each component's q.", "R b"
+        together += [
+            "Each w acts on a deflated E. The weights R give the same scores straight from Xc, as T = Xc R:",
+            formula_of(beyond.undeflated_weights),
+            ShownMatrix("Weights R", R[np.ix_(e.variables.shown, a)], e.variables, e.kept, loading_size(len(R))),
+        ]
+    coefficients = [
+        words,
+        r.coefficients("Coefficients b, on the scores", b, e.kept),
+        *e.written_out(arithmetic.dot_product(f"coefficient of {e.variables.labels[0]}", R[0], b[:, 0])),
+        *_coefficients(e, r, f"Coefficients {product}"),
+    ]
     return [
-        ("The method", method),
+        ("The method", _pls_method(e, r)),
         *components,
         ("All the components", together),
-        ("Coefficients", [words, b, *_coefficients(e, r, "Coefficients R b")]),
+        ("Coefficients", coefficients),
     ]
+
+
+def _pls_method(e: Example, r: Responses) -> list[Block]:
+    F, formula = r.symbol, for_one_response if r.symbol == "y" else formula_of
+    blocks: list[Block] = [
+        f"E starts as Xc, and {F} as the centred response. "
+        f"The weight w is the direction whose scores covary most with {F}.",
+        formula(beyond.pls_weight),
+        *([] if F == "y" else [formula(beyond.response_mix)]),
+        f"The scores are t = E w. We regress E and {F} on them, to find the loadings p and q:",
+        formula(beyond.pls_loading),
+    ]
+    if e.h > 1:
+        blocks.append(f"Then we deflate: we take the component out of E and {F}, and start again for the next one.")
+        blocks.append(formula(beyond.pls_components))
+    return blocks
 
 
 def _pls_component(e: Example, r: Responses, model: PLS, T: Matrix, a: int) -> list[Block]:
@@ -100,9 +117,9 @@ def _pls_component(e: Example, r: Responses, model: PLS, T: Matrix, a: int) -> l
     E, F = eq.residuals(e.scaled_columns, T[:, :a], P[n, :a]), eq.residuals(r.Yc, T[:, :a], Q[:, :a])
     w, t, p, q = model.weights_[:, a], T[:, a], P[:, a], Q[:, a]
     blocks: list[Block] = []
-    if F.shape[1] == 1:  # then EᵀF is w times its own length, which is tᵀF
-        first_entry = arithmetic.dot_product("first entry of EᵀF", E[:, 0], F[:, 0])
-        blocks += e.written_out(first_entry, arithmetic.unit_length("w", "EᵀF", w * (t @ F[:, 0])))
+    if F.shape[1] == 1:  # then Eᵀy is w times its own length, which is tᵀy
+        first_entry = arithmetic.dot_product("first entry of Eᵀy", E[:, 0], F[:, 0])
+        blocks += e.written_out(first_entry, arithmetic.unit_length("w", "Eᵀy", w * (t @ F[:, 0])))
     blocks += e.score_sum(eq.residuals(e.first_row, T[0, :a], P[:, :a]), w)
     blocks += e.written_out(
         arithmetic.dot_product("tᵀt", t, t),
@@ -114,8 +131,14 @@ def _pls_component(e: Example, r: Responses, model: PLS, T: Matrix, a: int) -> l
     blocks.append(e.by_sample("Its scores", t[m, None], np.sqrt(model.score_variances_[a]), columns=named("t")))
     if a + 1 < e.h:
         name = model.component_names_[a]
+        blocks.append(f"We deflate E and {r.symbol}: each cell loses its sample's t times its column's p or q.")
+        blocks += e.written_out(
+            arithmetic.deflation("first cell of E", E[0, 0], t[0], p[0], e.size[0]),
+            arithmetic.deflation(f"first cell of {r.symbol}", F[0, 0], t[0], q[0], r.spread[0]),
+        )
         blocks.append(e.by_sample(f"E without {name}", eq.deflate(E[m], t[m], p[n]), e.size))
-        blocks.append(e.by_sample(f"F without {name}", eq.deflate(F[m], t[m], q)[:, k], r.spread, columns=r.shown))
+        left = eq.deflate(F[m], t[m], q)[:, k]
+        blocks.append(e.by_sample(f"{r.symbol} without {name}", left, r.spread, columns=r.shown))
     return blocks
 
 
@@ -124,6 +147,8 @@ def _coefficients(e: Example, r: Responses, title: str) -> list[Block]:
     if e.scale != "none":
         blocks.append("To use them on the original variables, we divide each by its variable's divisor s.")
         blocks.append(r.coefficients("Coefficients in the units of X", r.model.coefficients_, e.variables))
+    first = r.model.coefficients_.reshape(e.X.shape[1], -1)[:, 0]
+    blocks += e.written_out(arithmetic.intercept(r.model.y_mean_[0], e.model.mean_, first, "coefficients"))
     return [*blocks, r.row("Intercept, in the units of X", "intercept", r.model.intercept_, r.spread)]
 
 
@@ -133,7 +158,7 @@ def predictions(e: Example, r: Responses) -> Section:
     error = beyond.rmse(r.Y, r.model.predict_matrix(e.X))
     size = np.maximum(error[r.shown.shown], 1e-4 * r.spread)  # a perfect fit shows as 0, not as its rounding error
     return "Predictions", [
-        formula_of(eq.explicit_prediction),
+        formula_of(eq.explicit_prediction).renamed(FOR_TRAINING_ROWS),
         ShownMatrix(
             "Responses and their predictions", pairs, e.samples, named(r.shown.labels[0], "predicted"), r.spread[0]
         ),
