@@ -42,6 +42,7 @@ class NamedTable:
     columns: list[str] | None
     row_names: list[str] | None
     row_names_column: str | None
+    labels: dict[str, Vector]
     indicators: dict[str, list[str]]
 
     @property
@@ -103,6 +104,11 @@ def column_names(X: object) -> list[str] | None:
     if labels is None and getattr(X, "ndim", 0) == 1:
         labels = getattr(X, "index", None)
     return None if labels is None else list(map(str, labels.tolist() if hasattr(labels, "tolist") else labels))
+
+
+def refuse_name_for_column(values: object, what: str) -> None:
+    if isinstance(values, str):
+        raise ValueError(f'{what} is the text {values!r}, not a column. Pass the column itself: table["{values}"].')
 
 
 def column_place(n: int | np.integer, names: Names) -> str:

@@ -12,7 +12,7 @@ from ._checks import Data, Header, training_table, type_epsilon
 from ._display import Summary
 from ._matching import matched_rows
 from ._settings import RankError, check_choice
-from ._targets import refuse_reordered_rows, refuse_response_in_table
+from ._targets import refuse_label_with_gaps, refuse_reordered_rows, refuse_response_in_table
 from .equations.notation import Matrix, Vector
 
 log = logging.getLogger("refpca")
@@ -46,6 +46,8 @@ class Estimator:
         matrix, header = training_table(X)
         if y is None and self.kind is None:
             return matrix, None, header
+        if self.kind is not None:
+            refuse_label_with_gaps(X, y)
         target = self._check_target(y, len(matrix))
         if target is not None:
             refuse_reordered_rows(X, y)

@@ -7,6 +7,8 @@ import numpy as np
 from ._names import label_text, listing
 
 MAX_LEVELS = 1_000  # each level costs a column of floats
+MOST_CLASSES = 20  # more different whole numbers than this are amounts
+MOST_ROWS_NAMED = 20  # in a message
 
 
 def indicator_names(name: str, levels: Sequence[str]) -> list[str]:
@@ -36,9 +38,13 @@ def indicator_matrix(name: str, column: np.ndarray, levels: Sequence[str]) -> np
     else:
         keys = [label_text(value) for value in distinct.tolist()]
     if unseen := [label_text(key) for key in keys if key not in position]:
+        rows = np.flatnonzero(present)[np.array([key not in position for key in keys])[kind_of_row]]
+        numbers = ", ".join(str(m + 1) for m in rows[:MOST_ROWS_NAMED])
+        more = f" and {len(rows) - MOST_ROWS_NAMED} more" if len(rows) > MOST_ROWS_NAMED else ""
         raise ValueError(
             f"column {name!r} holds {listing(unseen)}, but the known levels are {listing(levels)}. "
-            "Correct the spelling, leave those rows out, or fit the model again with rows of that level."
+            f"This applies to row{'s' * (len(rows) > 1)} {numbers}{more}: "
+            "correct the spelling, drop such rows, or fit the model again with rows of that level."
         )
     level_of_row = np.array([position[key] for key in keys], dtype=int)[kind_of_row]
     later_levels = np.arange(1, len(levels))
@@ -50,6 +56,15 @@ def indicator_matrix(name: str, column: np.ndarray, levels: Sequence[str]) -> np
 def is_missing_label(column: np.ndarray) -> np.ndarray:
     """For each row of a label, whether it is NaN or empty text."""
     return np.asarray(column == "" if column.dtype.kind == "U" else column != column)
+
+
+def are_amounts(column: np.ndarray) -> bool:
+    """Numbers are amounts and not classes if they are not whole, or if they seldom repeat."""
+    if column.dtype.kind not in "iuf":
+        return False
+    known = column[np.isfinite(column)]
+    distinct = np.unique(known)
+    return bool((distinct % 1).any() or len(distinct) > np.clip(len(known) // 2, 5, MOST_CLASSES))
 
 
 def _as_number(level: str) -> float | None:

@@ -12,8 +12,10 @@ from ._checks import (
     column_types,
     is_missing,
     refuse_bad_cells,
+    refuse_name_for_column,
     refuse_times,
 )
+from ._indicators import is_missing_label
 from ._names import match_columns
 from .equations.notation import Matrix, Vector
 
@@ -52,10 +54,21 @@ def _equal(a: Matrix, b: Matrix) -> Matrix:
         return (a == b) | (a == b.astype(np.float32)) | (a.astype(np.float32) == b)
 
 
+def refuse_label_with_gaps(X: object, y: object) -> None:
+    """If the response is a label of the table X, the message can name the call that leaves out the rows without it."""
+    for name, column in X.labels.items() if isinstance(X, NamedTable) else ():
+        if column is y and (gaps := is_missing_label(np.asarray(column))).any():
+            raise ValueError(
+                f"The response {name!r} has a missing value in {gaps.sum():,} of {len(gaps):,} rows, first in row "
+                f'{gaps.argmax() + 1}. Leave those rows out with `table = table.without_missing("{name}")`.'
+            )
+
+
 def one_for_each_row(values: object, M: int, what: str) -> Matrix:
     """`values` as an array that is as long as X."""
     if values is None:
         raise ValueError(f"This model requires {what} to be passed, but the target {what} is None.")
+    refuse_name_for_column(values, what)
     array = as_array(values, what)
     if array.ndim == 0 or len(array) != M:
         count = len(array) if array.ndim else 1
@@ -74,7 +87,9 @@ def as_response(y: object, M: int) -> Matrix:
         )
     names = column_names(y) if array.ndim == 2 else None
     Y = as_matrix(array[:, None] if array.ndim == 1 else array, "The response y", names)
-    refuse_bad_cells(Y, names, what="The response y", remedy="Drop that row.")
+    if not np.isfinite(Y).all():
+        remedy = f"It is missing in {np.isnan(Y).any(axis=1).sum():,} of {M:,} rows. Drop such rows from X and y."
+        refuse_bad_cells(Y, names, what="The response y", remedy=remedy)
     return Y.astype(float).reshape(array.shape)
 
 

@@ -1,6 +1,7 @@
 """refpca apply and refpca reconstruct."""
 
 from argparse import Namespace
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import TypeAlias
@@ -19,6 +20,7 @@ from ..models.coordinates import PrincipalCoordinates
 from ..models.pca import PCA
 from ..models.regression import Regression
 from ..monitoring import Check, Monitor
+from ..monitoring.check import with_stand_ins
 from ..preprocessing import Step
 from ..validation import PCAEnsemble, Selection
 from . import inputs
@@ -42,17 +44,27 @@ def apply(args: Namespace) -> None:
             table = _read_for(model.header_, args)
         with about(table, args):
             check = None if monitor is None else write_check(monitor, table, out)
+            if check is not None and check.unusable.all():
+                raise ValueError(f"{table.source}: the model's steps cannot take any of its rows. Check the file.")
             if isinstance(model, Step):
                 out.rows("preprocessed", model.transform, model, table, model.get_feature_names_out())
             elif isinstance(model, PCA | PrincipalCoordinates):
-                write_scores(model, table, out)
+                write_scores(model, _usable_rows(table, check), out)
             else:
                 _predict(model, table, check, out)
 
 
+def _usable_rows(table: Table, check: Check | None) -> Table:
+    return table[~check.unusable] if check is not None and check.unusable.any() else table
+
+
 def _predict(model: Predictor, table: Table, check: Check | None, out: Results) -> None:
     """Every row gets a prediction. Those that have a measured value of a --response are compared with it."""
-    predicted, single = write_predictions("predictions", model, table, out, check), single_model(model)
+    rows, usable = table, np.ones(len(table), dtype=bool) if check is None else ~check.unusable
+    if not usable.all():  # such a row is far past the limits, so the prediction of its stand-in is never written
+        rows = replace(table, values=with_stand_ins(table.values, usable))
+    predicted = write_predictions("predictions", model, rows, out, check)[usable]
+    table, single = _usable_rows(table, check), single_model(model)
     for name in out.args.response or []:
         measured = table.without_missing(name)
         if len(measured) < len(table):
@@ -66,10 +78,10 @@ def _predict(model: Predictor, table: Table, check: Check | None, out: Results) 
                 raise ValueError(f"The model predicts numbers, but {name!r} holds classes. Choose another --response.")
             elif len(names := response_names(single)) > 1:
                 [k] = find_columns([name], names, "The model's prediction")
-                compare_amounts("These rows", measured, name, y_hat[:, k], out, training=None, suffix=f"-{k + 1}")
+                compare_amounts("These rows", measured, name, y_hat[:, k], out, suffix=f"-{k + 1}")
             else:
                 what = "These rows" if names == [name] else f"These rows, by the model of {names[0]}"
-                compare_amounts(what, measured, name, y_hat.ravel(), out, training=None)
+                compare_amounts(what, measured, name, y_hat.ravel(), out)
 
 
 def reconstruct(args: Namespace) -> None:

@@ -33,8 +33,8 @@ def write_check(monitor: Monitor, table: Table, out: Results, calibration: bool 
     say(check)
     if check.flagged.any() and not check.row_names:  # rows that have names are in the summary
         say("Past a limit:", listing(map(table.row_name, np.flatnonzero(check.flagged)), MOST_LISTED))
-    flags = {"past T2 limit": check.t2_exceeded, "past Q limit": check.q_exceeded}
-    out.table("monitor", {"T2": check.t2, "Q": check.q} | flags, table.row_names)
+    flags = {"past T2 limit": check.t2_exceeded.astype(int), "past Q limit": check.q_exceeded.astype(int)}
+    out.table("monitor", {"T2": check.t2, "Q": check.q}, table.row_names, flags)
     out.plot("t2-q", "t2_q", check)
 
     model, X = monitor.model_, monitor.new_rows(table)
@@ -44,9 +44,9 @@ def write_check(monitor: Monitor, table: Table, out: Results, calibration: bool 
         ("q", check.q, check.q_exceeded, model.q_contributions),
     ):
         out.plot(f"{statistic}-chart", "control_chart", check, statistic)
-        if contributions and len(rows := np.flatnonzero(exceeded)):
+        if contributions and len(rows := np.flatnonzero(exceeded & ~check.unusable)):
             name = f"{statistic}-contributions"
             parts = (contributions(X[rows[block]]) for block in slices(len(rows), X.shape[1]))
             write_table(out.folder / f"{name}.csv", parts, model.variable_names_, map(table.row_name, rows))
-            out.plot(name, "contributions", model, table, int(values.argmax()), statistic)
+            out.plot(name, "contributions", model, table, int(rows[values[rows].argmax()]), statistic)
     return check

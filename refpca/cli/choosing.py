@@ -67,6 +67,16 @@ def cross_validated(
     )
 
 
+def held_out_means(args: Namespace, training: Training) -> Matrix:
+    """For each row, the mean response outside its fold: the guess of 0 components in the table of `cross_validated`."""
+    X, y = training.table.values, training.y
+    groups = None if training.groups is None else group_numbers(training.groups, X)
+    means = np.empty(y.shape)
+    for train, test in make_folds(args.cv, X, y, groups, args.seed, stratified=False):
+        means[test] = y[train].mean(axis=0)
+    return means
+
+
 def with_chosen_size(args: Namespace, model: Single, found: CrossValidation) -> Single:
     return cast(Single, model.with_components(found.best if choice_rule(args) == "best" else found.one_standard_error))
 

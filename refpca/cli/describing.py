@@ -5,7 +5,7 @@ from argparse import Namespace
 import numpy as np
 
 from .._blocks import is_mapped
-from .._indicators import is_missing_label
+from .._indicators import are_amounts, is_missing_label
 from ..equations.notation import Vector
 from ..io.identifiers import suggests_date, suggests_identifier
 from ..io.table import Table
@@ -53,11 +53,14 @@ def write_meaning(model: ScoreModel, table: Table, label: str | None, out: Resul
 
 
 def _supplementary(table: Table) -> dict[str, Vector]:
-    """The labels that are measurements: numbers, but not ids, dates, or the classes behind indicators."""
+    """The labels that are measurements: numbers, but not ids, dates, or the codes of classes."""
     return {
         name: column
         for name, column in table.labels.items()
-        if _is_measurement(name, column) and name not in table.indicators and not np.isinf(column).any()
+        if _is_measurement(name, column)
+        and are_amounts(column)
+        and name not in table.indicators
+        and not np.isinf(column).any()
     }
 
 
@@ -79,10 +82,13 @@ def colouring_label(args: Namespace, table: Table) -> str | None:
 
 
 def rows_to_name(*tables: Table) -> bool | int:
-    """The `names` of a plot: every row of a small table, and the most extreme of a larger one whose rows have names."""
-    if sum(map(len, tables)) <= MOST_NAMED:
-        return True
-    return EXTREME_NAMED if tables[0].row_names else False
+    """The `names` of a plot: every row of a small table whose rows have names, or else only the most extreme."""
+    table = tables[0]
+    if is_mapped(table.values):  # finding them would read the whole file again
+        return False
+    # Rows that were left out or split off leave the others with their numbers as names.
+    has_names = table.row_names_column or not all(name.isdecimal() for name in table.row_names or [])
+    return True if has_names and sum(map(len, tables)) <= MOST_NAMED else EXTREME_NAMED
 
 
 def class_ellipses(color: Vector | None, n_components: int) -> str | None:

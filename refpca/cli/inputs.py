@@ -12,9 +12,9 @@ import numpy as np
 from .. import preprocessing
 from .._checks import Header
 from .._estimator import Estimator
-from .._indicators import is_missing_label
+from .._indicators import indicator_names, is_missing_label
 from .._matching import matched_rows
-from .._names import listing
+from .._names import find_columns, listing
 from .._targets import as_labels
 from ..datasets import shipped
 from ..equations.notation import Matrix, Vector
@@ -22,7 +22,7 @@ from ..io.reading import read_table
 from ..io.table import Table
 from ..models.refitting import repeated_rows
 from .arguments import number_or_word
-from .messages import Located, row_phrase
+from .messages import Located, about, row_phrase
 from .terminal import say, tell
 
 Model = TypeVar("Model", bound=Estimator)
@@ -126,11 +126,29 @@ def _complete_rows(args: Namespace, table: Table, like: Header | None) -> Table:
     if like is None:
         return table.without_missing() if args.drop_incomplete else table
     levels = like.indicators or {}
-    table = table.with_indicators(levels)
+    _refuse_absent_variables(args, table, like)
+    with about(table, args):
+        table = table.with_indicators(levels)
     if args.drop_incomplete:
         gaps = np.isnan(matched_rows(table, like, "the model")).any(axis=1)
         table = table.without_rows(gaps, "with missing cells").with_indicators(levels)
     return table
+
+
+def _refuse_absent_variables(args: Namespace, table: Table, like: Header) -> None:
+    """In the names of the file, before the indicators are among them."""
+    if like.names is None or table.columns is None:
+        return
+    made = {made for name, levels in (like.indicators or {}).items() for made in indicator_names(name, levels)}
+    needed = [name for name in like.names if name not in made]
+    set_aside = dict.fromkeys(filter(None, [table.row_names_column, *table.labels, *args.exclude]))
+    source = table.source + (" after --columns" if args.columns else "")
+    for name, n in zip(needed, find_columns(needed, [*table.columns, *set_aside], source)):
+        if n >= len(table.columns):
+            raise ValueError(
+                f"{name!r} is a variable of the model, so it cannot be set aside. "
+                "Take it out of --label, --exclude, --response or --row-names."
+            )
 
 
 def _layout(args: Namespace) -> dict[str, Any]:

@@ -80,7 +80,8 @@ def about(table: Table, args: Namespace, first_row: int | None = 0) -> Iterator[
         message, in_a_fold = _IN_A_FOLD.subn("", str(error))
         message, rows = _with_row_names(message, table, None if in_a_fold else first_row)
         message = _with_remedies(message, table, rows, args)
-        raise Located(f"{table.source}: {message}" if rows else message) from None
+        source = f"{table.source}: "
+        raise Located(f"{source}{message.removeprefix(source)}" if rows else message) from None
 
 
 def _with_row_names(message: str, table: Table, start: int | None) -> tuple[str, list[int]]:

@@ -8,8 +8,10 @@ import numpy as np
 
 from .. import validation
 from .._checks import training_table
+from .._indicators import MOST_CLASSES, are_amounts
 from .._names import label_text, listing
 from ..equations.notation import Matrix
+from ..io.identifiers import suggests_date, suggests_identifier
 from ..io.saved import save
 from ..io.table import Table
 from ..models.classifier import Classifier, ShapeClassifier
@@ -40,6 +42,7 @@ def fit_regression(args: Namespace) -> None:
         train, test = _training_and_test(args)
         with about(train, args):
             y = inputs.response(train, args.response, args.classes)
+            _tell_of_unused_classes(args, train, y)
             training = Training(train, y, inputs.groups(args, train))
             largest = choosing.largest_model(args, _model(args, y), training)
             if args.select and isinstance(largest, Regression):
@@ -77,6 +80,23 @@ def _refuse_idle_options(args: Namespace) -> None:
             raise ValueError("--method shape needs --components H, the number for each class.")
     if args.monitor is not None:
         inputs.refuse_options(args, "bootstrap", "saves many models, and --monitor sets limits for one. Give one.")
+
+
+def _tell_of_unused_classes(args: Namespace, table: Table, y: Matrix) -> None:
+    """Of a response that may be the codes of classes, and of text columns that could be variables."""
+    if not _has_classes(args, y) and y.ndim == 1 and not are_amounts(y) and 2 * len(np.unique(y)) <= len(y):
+        tell(f"{args.response[0]!r} is taken as an amount. If its few whole numbers stand for classes, give --classes.")
+    has_a_role = [*args.response, *args.label, *table.indicators, args.groups, (args.test or "").partition("=")[0]]
+    spoken_of = {name.casefold() for name in filter(None, has_a_role)}
+    unused = [
+        name
+        for name, column in table.labels.items()
+        if column.dtype.kind == "U"
+        and 2 <= len(np.unique(column)) <= min(MOST_CLASSES, len(table) // 2)
+        and not (name.casefold() in spoken_of or suggests_identifier(name) or suggests_date(name))
+    ]
+    if unused:
+        tell(f"The text in {listing(unused)} is not used. To predict from such a column too, name it in --indicators.")
 
 
 def _model(args: Namespace, y: Matrix) -> Single:
@@ -199,6 +219,9 @@ def _compare(args: Namespace, what: str, table: Table, predicted: Matrix, traini
     y = inputs.response(table, args.response, classes)
     if classes:
         return compare_classes(what, y, predicted, out, training.y)
-    for k, (name, y_hat) in enumerate(zip(args.response, predicted.reshape(len(table), -1).T), start=1):
+    is_training = table is training.table
+    means = choosing.held_out_means(args, training) if is_training else np.full(y.shape, training.y.mean(axis=0))
+    each = zip(args.response, predicted.reshape(len(table), -1).T, means.reshape(len(table), -1).T)
+    for k, (name, y_hat, mean) in enumerate(each, start=1):
         suffix = f"-{k}" if len(args.response) > 1 else ""
-        compare_amounts(what, table, name, y_hat, out, training.table, suffix)
+        compare_amounts(what, table, name, y_hat, out, mean, suffix, score="Q2" if is_training else "R2")

@@ -72,16 +72,22 @@ def _class_columns(model: Classifier | ShapeClassifier | ClassifierEnsemble, tab
 
 
 def compare_amounts(
-    what: str, table: Table, name: str, y_hat: Vector, out: Results, training: Table | None, suffix: str = ""
+    what: str,
+    table: Table,
+    name: str,
+    y_hat: Vector,
+    out: Results,
+    mean: Vector | None = None,
+    suffix: str = "",
+    score: str = "R2",
 ) -> None:
-    """Plot and conclude how well the response `name` is predicted, and whether that beats the `training` mean."""
+    """Plot and conclude how well the response `name` is predicted, and whether that beats guessing the `mean`."""
     y = table[name]
     error = float(validation.rmse(y, y_hat))
     line = f"{what} ({len(table):,}), predicted {name}: RMSE {error:.4g}"
     if np.ptp(y):
-        line += f", {'Q2' if training is table else 'R2'} {validation.r2(y, y_hat):.4f}"
-    if training is not None:
-        mean = np.full(len(y), training[name].mean())
+        line += f", {score} {validation.r2(y, y_hat):.4f}"
+    if mean is not None:
         baseline = float(validation.rmse(y, mean))
         unit = max(baseline, error) or 1  # so that no square overflows
         gains = np.square((y - mean) / unit) - np.square((y - y_hat) / unit)

@@ -27,7 +27,8 @@ def as_table(raw: RawTable, roles: Roles) -> Table:
     chosen, excluded = raw.find(roles.columns or []), set(raw.find(roles.exclude))
     classes = set(raw.find(roles.indicators))
     asked_labels = set(raw.find(roles.label)) | classes
-    asked_variables = {*chosen, *_columns_called(raw, roles.like and roles.like.names)} - asked_labels
+    in_model = _columns_called(raw, roles.like and roles.like.names)
+    asked_variables = {*chosen, *in_model} - asked_labels
     taken = asked_variables | excluded | classes
     unspoken = [n for n in raw.filled if n not in taken and n not in asked_labels]
     labels = {n for n in unspoken if raw.is_label(n) or is_date(raw, n)}
@@ -54,7 +55,7 @@ def as_table(raw: RawTable, roles: Roles) -> Table:
     chosen = [n for n in chosen if n not in excluded and n not in labels]
     if not chosen and not classes:
         raise ValueError(NO_NUMBERS)
-    return _assembled(raw, chosen, sorted(labels), index)
+    return _assembled(raw, chosen, sorted(labels), index, in_model)
 
 
 def row_names_position(raw: RawTable, row_names: str | bool | None, taken: set[int]) -> int | None:
@@ -106,8 +107,8 @@ def _as_in_training(raw: RawTable, like: Header, numeric_count: int) -> str | bo
     return raw.names[remembered[0]] if remembered else None
 
 
-def _assembled(raw: RawTable, variables: list[int], labels: list[int], index: int | None) -> Table:
-    table = Table(raw.as_variables(variables), notes=raw.notes)
+def _assembled(raw: RawTable, variables: list[int], labels: list[int], index: int | None, in_model: list[int]) -> Table:
+    table = Table(raw.as_variables(variables, needed=in_model), notes=raw.notes)
     names = [raw.names[n] for n in variables]
     table.columns, table.unnamed_columns = (names, None) if raw.header else (None, names)
     for n in labels:

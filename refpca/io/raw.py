@@ -1,7 +1,7 @@
 """Every column of a file, before it is known which are variables, labels or row names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -83,13 +83,18 @@ class RawTable:
             self.notes.append(f"{spelled[0]!r} in {self.names[n]!r} taken as a missing label")
         return np.array(["" if word in missing else word for word in self.as_words(n)], dtype=str)
 
-    def as_variables(self, chosen: list[int], can_leave_out: bool = True) -> np.ndarray:
-        """The chosen columns as a matrix, or a message about the first cell in them that is not a number."""
+    def as_variables(self, chosen: list[int], can_leave_out: bool = True, needed: Container[int] = ()) -> np.ndarray:
+        """The chosen columns as a matrix, or a message about the first cell in them that is not a number.
+
+        The message does not offer to leave out a column that is `needed` by a model.
+        """
         for n in chosen:
             if n in self.text:
                 self._convert(n)
             if n in self.bad_cells:
                 name, message = self.names[n], self._describe_bad_cell(n)
+                if n in needed:
+                    raise ValueError(message)
                 if can_leave_out:
                     message += f' If the column is not a variable, pass `label="{name}"` or `exclude="{name}"`.'
                 raise ValueError(message + (" If it names the rows, pass `row_names=True`." if n == 0 else ""))

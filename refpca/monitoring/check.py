@@ -7,7 +7,7 @@ import numpy as np
 from .._checks import Data, NamedTable
 from .._display import Displayed, Summary
 from .._names import listing
-from ..equations.notation import Vector
+from ..equations.notation import Matrix, Vector
 
 
 @dataclass(eq=False, repr=False)
@@ -35,6 +35,11 @@ class Check(Displayed):
         """Which rows are past either limit."""
         return self.t2_exceeded | self.q_exceeded
 
+    @property
+    def unusable(self) -> Vector:
+        """Which rows a step cannot take, as SNV cannot take a flat one. Their T² and Q are infinite."""
+        return np.isinf(self.t2) & np.isinf(self.q)
+
     def _summary(self) -> Summary:
         rows = [
             ["", "limit", "rows past it"],
@@ -43,7 +48,15 @@ class Check(Displayed):
         ]
         flagged = np.flatnonzero(self.flagged)
         note = f"They are {listing(self.row_names[m] for m in flagged)}." if self.row_names and len(flagged) else ""
+        if self.unusable.any():
+            names = listing(self.row_names[m] if self.row_names else m + 1 for m in np.flatnonzero(self.unusable))
+            note = f"{note} These are flat or have no logarithm, so the steps cannot take them: {names}.".lstrip()
         return Summary(f"{len(flagged):,} of {len(self.q):,} rows are past a limit", rows, note)
+
+
+def with_stand_ins(X: Matrix, usable: Vector) -> Matrix:
+    """X with a usable row in the place of each other one, so that every row keeps its number in a message."""
+    return np.where(usable[:, None], X, X[usable.argmax()])
 
 
 def row_names_of(X: Data) -> list[str] | None:

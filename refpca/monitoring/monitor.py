@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from .._checks import ROUNDING, Data, Header
+from .._checks import ROUNDING, Data, Header, refuse_bad_cells
 from .._display import Summary
 from .._estimator import Estimator
 from .._settings import check_between, check_choice
@@ -19,7 +19,7 @@ from ..models.score_model import ScoreModel
 from ..validation.resampling import full_fit
 from ..validation.splits import group_numbers
 from . import q_limits, quantiles
-from .check import Check, row_names_of
+from .check import Check, row_names_of, with_stand_ins
 from .gaps import CompleteQ, describe_complete_q, observed_q
 from .held_out import held_out_statistics
 
@@ -99,8 +99,21 @@ class Monitor(Estimator):
     def check(self, X: Data, *, calibration: bool = False) -> Check:
         """T² and Q of each row, against the limits for new rows or, with `calibration`, for the rows of the fit."""
         rows = self.new_rows(X)
+        try:
+            T2, Q = self._statistics(rows)
+        except ValueError:  # a blank among the rows is what a monitor is for, so it must not stop the others
+            refuse_bad_cells(rows, self.header_.names, allow_missing=self.takes_missing)
+            usable = self.model_.preprocessor_.chain.usable_rows(rows)
+            if usable.all():
+                raise
+            T2, Q = np.full((2, len(rows)), np.inf)
+            if usable.any():
+                T2, Q = np.where(usable, self._statistics(with_stand_ins(rows, usable)), np.inf)
+        return Check(T2, Q, *self._limits(calibration), row_names_of(X))
+
+    def _statistics(self, rows: Matrix) -> tuple[Vector, Vector]:
         Q = self._as_if_complete(observed_q(self.model_, rows), rows)
-        return Check(self.model_.t2(rows), Q, *self._limits(calibration), row_names_of(X))
+        return self.model_.t2(rows), Q
 
     @property
     def predict(self) -> Callable[[Data], Matrix]:

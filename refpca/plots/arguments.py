@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._checks import Data, as_array, refuse_bad_cells
+from .._checks import Data, as_array, refuse_bad_cells, refuse_name_for_column
 from .._estimator import Estimator
 from .._names import listing
 from .._settings import check_components, is_whole
@@ -36,6 +36,7 @@ def one_of(value: int | str, names: Sequence[str], name: str) -> int:
 
 def column(values: Data, count: int | None, name: str, *, numbers: bool = False) -> Vector:
     """A vector of `count` values, or of any length."""
+    refuse_name_for_column(values, f"`{name}`")
     array = as_array(values, f"`{name}`")
     array = array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array
     if array.ndim != 1 or not array.size or count not in (None, len(array)):

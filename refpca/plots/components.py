@@ -37,7 +37,7 @@ def scree(pca: Scorer, *, ax: Axes | None = None) -> Axes:
     bars, [total] = ax.bar(a, shares, color=colors[0]), ax.plot(a, shares.cumsum(), "o-", color=colors[1], ms=size)
     entries: list[Entry] = [(f"each{of_x}", bars), (f"running total{of_x}", total)]
     if isinstance(pca, Regression) and np.isfinite(pca.r2_).all():  # a saved model may lack it
-        [fit] = ax.plot(a, 100 * pca.r2_[: len(a)], "s-", color=colors[2], ms=size)
+        [fit] = ax.plot(a, 100 * pca.r2_[: len(a)], "s-", color=style.ink(), mfc=style.paper(), ms=size)
         entries.append(("R² of y, training rows", fit))
     ax.set(xlim=(0.3, len(a) + 0.7), ylim=(0, 104))
     whole_ticks(ax.xaxis)
@@ -70,6 +70,8 @@ def loadings(
     P = recorded(model.loadings_, "loadings")
     P = beyond.unwhiten(P, recorded(model.score_variances_, "variances of the scores")) if weighted else P
     variables, ax, bands = variables_of(model, axis), styled(ax), None
+    if components is None and len(columns) < h:
+        note(ax, f"The first {len(columns)} of {h:,} components")
     if isinstance(pca, PCAEnsemble):
         if weighted:
             pca = replace(pca, loadings=beyond.unwhiten(pca.loadings, pca.eigenvalues[:, None]))

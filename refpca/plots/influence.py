@@ -109,9 +109,15 @@ def importance(
     label: str = "Importance",
     ax: Axes | None = None,
 ) -> Axes:
-    """One value for each variable, such as its VIP or sensitivity: ranked bars, or a line for spectra."""
+    """One value for each variable, such as its VIP or sensitivity: ranked bars, or a line for spectra.
+
+    With `label="VIP"`, a line marks 1, the VIP of a variable of average importance.
+    """
     numbers = column(values, None, "values", numbers=True)
     texts = None if names is None else list(map(str, column(names, len(numbers), "names")))
     variables, ax = Variables(len(numbers), texts, axis), styled(ax)
     variables.draw_largest(ax, numbers, plain(label, 32))
+    if label == "VIP":
+        line = ax.axvline if ax.containers else ax.axhline  # bars lie on their sides
+        line(1, color=style.ink(), linestyle="--", linewidth=style.line_width(1.2))
     return ax

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from .._blocks import slices
 from .._checks import Data, is_missing
+from .._indicators import MOST_CLASSES, are_amounts
 from ..equations.notation import Matrix, Vector
 from . import style
 from .arguments import column
@@ -18,7 +19,6 @@ from .frame import color_bar, legend, note
 from .text import plain
 
 MOST_POINTS = 10_000
-MOST_CLASSES = 20
 ALWAYS_DRAWN = 100  # this many test rows, or rows past a limit, are never thinned away
 NO_CLASS = -1  # the group of the grey rows
 NO_ROWS = np.arange(0)
@@ -59,7 +59,7 @@ class Marks:
         self.group = np.where(known, 0, NO_CLASS)
         self.groups = {} if known.all() else {NO_CLASS: "missing"}
         self.scale: ScalarMappable | None = None
-        if self.are_dates or _are_amounts(self.values[known]):
+        if self.are_dates or are_amounts(self.values[known]):
             low, high = self.values[known].min(), self.values[known].max()
             margin = 2 if self.are_dates and low == high else 0  # a bar for a single date spans a few days
             self.scale = ScalarMappable(Normalize(low - margin, high + margin), style.color_map("amounts"))
@@ -132,14 +132,6 @@ class Marks:
             bar = color_bar(self.ax, self.scale, self.label or "", under=len(entries))
             if self.are_dates:
                 date_ticks(bar.ax.yaxis)
-
-
-def _are_amounts(values: Vector) -> bool:
-    """Numbers are amounts and not classes if they are not whole, or if they seldom repeat."""
-    if values.dtype.kind not in "iuf":
-        return False
-    distinct = np.unique(values)
-    return bool((distinct % 1).any() or len(distinct) > np.clip(len(values) // 2, 5, MOST_CLASSES))
 
 
 def _first_of_each_class(labels: Vector) -> list[int]:

@@ -7,11 +7,12 @@ from matplotlib.lines import Line2D
 from .._checks import Data
 from .._settings import check_choice
 from ..equations.notation import Matrix, Vector
+from ..io.table import counted
 from ..models.score_model import ScoreModel
 from ..monitoring import Check
 from . import style
 from .arguments import require, taken
-from .frame import legend, styled, whole_ticks
+from .frame import legend, note, styled, whole_ticks
 from .labels import Labels
 from .marks import ALWAYS_DRAWN, thinned
 from .row_names import NameChoice, Naming, RowNames
@@ -90,6 +91,9 @@ def _points(ax: Axes, positions: Matrix, excess: Vector, naming: Naming, limit: 
     always = np.union1d(np.argsort(excess)[-ALWAYS_DRAWN:], named)
     shown = thinned(ax, len(excess), always, why=f" but with the worst {ALWAYS_DRAWN}")
     size, entries = style.marker_size(np.clip(80 / np.sqrt(len(shown)), 2, 6)), []
+    if (infinite := np.isinf(excess)).any():
+        note(ax, f"Not drawn: {counted(int(infinite.sum()), 'row')} that the steps cannot take")
+        shown, named = shown[~infinite[shown]], named[~infinite[named]]
     kinds = ("within", False, "o", style.palette()[0]), ("past a limit", True, "^", style.accent())
     for name, past, marker, color in kinds:
         x, y = positions[shown[(excess[shown] > 1) == past]].T
@@ -105,4 +109,4 @@ def _as_limit(line: Line2D) -> Line2D:
 
 
 def _scale(values: Vector, limit: float) -> str:
-    return "log" if values.max() > GROSS * limit and values.min() > 0 else "linear"
+    return "log" if values[np.isfinite(values)].max(initial=0) > GROSS * limit and values.min() > 0 else "linear"

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from .._blocks import map_rows
 from .._checks import Header
 from ..equations.notation import Matrix, Vector
 from .step import Step, columns_left
@@ -47,6 +48,21 @@ class Chain:
         for step in self.steps:
             X = step._transform(X)
         return X
+
+    def usable_rows(self, X: Matrix) -> Vector:
+        """False for each row that a step has no value for, such as a flat one under SNV or a 0 under Log."""
+
+        def of_block(Z: Matrix) -> Vector:
+            usable = np.ones(len(Z), dtype=bool)
+            for step in self.steps:
+                before, Z = Z, step._apply(Z)
+                if not step.linear:
+                    usable &= (np.isnan(before) | np.isfinite(Z)).all(axis=1)
+                    Z[~usable] = 1  # anything finite, for the later steps
+            return usable
+
+        with np.errstate(all="ignore"):
+            return map_rows(of_block, X).astype(bool)
 
     def last_without(self, ability: Ability) -> Step | None:
         """The last step that is not "invertible", or not "linear": going backwards stops at its output."""

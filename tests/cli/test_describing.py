@@ -23,9 +23,9 @@ def test_numeric_labels_are_supplementary_variables(run, drawn):
     frame.to_csv("wine.csv", index=False)
     run("fit wine.csv --label kind,proline,id --scale sd --components 3", plots=True)
     T, correlations = read_table("results/scores.csv").values, read_table("results/correlations.csv")
-    assert correlations.row_names[-3:] == [WINE.columns[-2], "proline", "kind"]
-    assert correlations["role"].tolist() == ["in the model"] * 12 + ["supplementary"] * 2
-    assert_allclose(correlations.values, np.corrcoef(frame[correlations.row_names].T, T.T)[:14, 14:], atol=1e-12)
+    assert correlations.row_names[-2:] == [WINE.columns[-2], "proline"]  # the codes in "kind" are classes
+    assert correlations["role"].tolist() == ["in the model"] * 12 + ["supplementary"]
+    assert_allclose(correlations.values, np.corrcoef(frame[correlations.row_names].T, T.T)[:13, 13:], atol=1e-12)
     Z = frame.iloc[:, :12].apply(lambda x: (x - x.mean()) / x.std()).to_numpy()
     assert_allclose(read_table("results/cos2.csv").values, T**2 / np.sum(Z**2, axis=1, keepdims=True))
     assert len(drawn["scores"].patches) == 3  # an ellipse for each kind

@@ -67,8 +67,9 @@ def test_the_last_line_and_the_plots_are_cross_validated(run, drawn, options, pe
     want = cross_val_predict(peer, frame, y, cv=LeaveOneOut()).ravel()
     press = np.sum((y - want) ** 2)
     q2 = 1 - press / np.sum((y - y.mean()) ** 2)
+    baseline = np.sqrt(np.mean((y - (y.sum() - y) / 24) ** 2))  # each row against the mean of the others
     assert last_line(printed).endswith(
-        f"RMSE {np.sqrt(press / 25):.4g}, Q2 {q2:.4f} (the mean alone: RMSE {y.std(ddof=0):.4g})"
+        f"RMSE {np.sqrt(press / 25):.4g}, Q2 {q2:.4f} (the mean alone: RMSE {baseline:.4g})"
     )
     assert_allclose(read_table("results/held-out-predictions.csv")["predicted y"], want)
     for plot, points in {"predicted": (y, want), "residuals": (want, y - want)}.items():

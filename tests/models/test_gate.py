@@ -135,3 +135,20 @@ def test_a_type_checker_can_read_every_exported_name(name):
     statements = ast.parse(inspect.getsource(package)).body
     [listed] = [line.value for line in statements if ast.unparse(line).startswith("__all__ =")]
     assert all(hasattr(package, exported) for exported in ast.literal_eval(listed))
+
+
+def test_a_missing_response_is_counted_and_leads_to_without_missing():
+    y = np.r_[1.0, np.nan, np.nan, np.arange(27)]
+    table = Table(FRAME.to_numpy(), labels={"yield": y})
+    with pytest.raises(ValueError, match=r'2 of 30 rows, first in row 2.*table.without_missing\("yield"\)'):
+        PLS(2).fit(table, table["yield"])
+    with pytest.raises(ValueError, match="2 of 30 rows"):
+        PLS(2).fit(FRAME, y)
+    table = table.without_missing("yield")
+    assert PLS(2).fit(table, table["yield"]).n_samples_ == 28
+
+
+@pytest.mark.parametrize("model", [PLS(2), Classifier(PLS(2))])
+def test_the_name_of_a_column_is_not_the_column(model):
+    with pytest.raises(ValueError, match=r'table\["cultivar"\]'):
+        model.fit(datasets.wine(), "cultivar")

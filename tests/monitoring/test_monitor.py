@@ -8,7 +8,7 @@ from scipy import signal, stats
 
 from refpca import PCA, PCR, PLS, Classifier, KernelPLS, LeastSquares, Monitor, Table, datasets
 from refpca.monitoring import q_limits, quantiles
-from refpca.preprocessing import FillMissing
+from refpca.preprocessing import SNV, FillMissing, Log, SavitzkyGolay
 from tests.common import correlated, reference
 
 
@@ -207,3 +207,18 @@ def test_rounding_error_raises_no_alarm(method, offset):
 def test_bad_settings(monitor, message):
     with pytest.raises(ValueError, match=message):
         monitor.fit(correlated(6, 9))
+
+
+@pytest.mark.parametrize("steps", [[SNV()], [SNV(), SavitzkyGolay()], [FillMissing(), SNV()], [Log(), FillMissing()]])
+def test_a_row_that_a_step_cannot_take_is_flagged_and_the_others_are_checked(steps):
+    X = datasets.tecator().values[:, ::4]
+    monitor, new = Monitor(PCA(2, steps=steps)).fit(X[:30]), np.tile(X, (15, 1))  # more rows than one block holds
+    expected = monitor.check(new)
+    new[[0, 3000]] = 0
+    found = monitor.check(new)
+    assert np.flatnonzero(found.unusable).tolist() == [0, 3000] and found.flagged[found.unusable].all()
+    assert_allclose(np.c_[found.t2, found.q][~found.unusable], np.c_[expected.t2, expected.q][~found.unusable])
+    assert monitor.check(new[0]).flagged.tolist() == [True]
+    new[7, 1] = np.inf
+    with pytest.raises(ValueError, match="infinite value at row 8"):
+        monitor.check(new)

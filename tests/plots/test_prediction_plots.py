@@ -1,6 +1,7 @@
 """What the plots of regressions and monitors draw."""
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 
 from refpca import PCA, PCR, LeastSquares, Monitor, Network, bootstrap, cross_validate, datasets, plots, validation
@@ -90,3 +91,18 @@ def test_contributions_sum_to_the_statistic(new):
         ax = plots.contributions(pca, run, 150, statistic, ax=new())
         assert_allclose(sum(bar.get_width() for bar in ax.patches), total[150])
     assert ax.get_yticklabels()[0].get_text() == "sensor 5"
+
+
+def test_vip_has_a_line_at_1(new):
+    assert list(plots.importance([0.5, 1.3], label="VIP", ax=new()).lines[-1].get_xdata()) == [1, 1]
+    assert list(plots.importance(np.arange(100), label="VIP", ax=new()).lines[-1].get_ydata()) == [1, 1]
+
+
+def test_loadings_say_when_they_leave_components_out(new):
+    assert notes(plots.loadings(PCA(4).fit(iris), ax=new())) == "The first 3 of 4 components"
+    assert notes(plots.loadings(PCA(3).fit(iris), ax=new())) == ""
+
+
+def test_the_name_of_a_column_is_not_a_colour(new):
+    with pytest.raises(ValueError, match=r'table\["species"\]'):
+        plots.scores(PCA().fit(iris), iris, "species", ax=new())
