@@ -73,9 +73,11 @@ def loadings(
     if components is None and len(columns) < h:
         note(ax, f"The first {len(columns)} of {h:,} components")
     if isinstance(pca, PCAEnsemble):
-        if weighted:
-            pca = replace(pca, loadings=beyond.unwhiten(pca.loadings, pca.eigenvalues[:, None]))
-        bands = pca.loading_interval(confidence).transpose(2, 0, 1)[columns]
+        largest = np.ones(h)
+        if weighted:  # an interval of loadings ends at ±1, so it is found in units of the largest weight
+            largest = pca.eigenvalues.max(axis=0)
+            pca = replace(pca, loadings=beyond.unwhiten(pca.loadings, pca.eigenvalues[:, None] / largest))
+        bands = beyond.unwhiten(pca.loading_interval(confidence), largest).transpose(2, 0, 1)[columns]
         note(ax, f"With {100 * confidence:g}% bootstrap intervals")
     weight = " × SD of the scores" if model.kind else " × √eigenvalue"
     variables.draw(ax, [(component_label(model, a), P[:, a]) for a in columns], "Loading" + weight * weighted, bands)

@@ -118,9 +118,11 @@ def test_loadings_as_bars(new, key):
 
 @pytest.mark.parametrize("weighted", [False, True])
 def test_loading_intervals(weighted, new):
-    ensemble = bootstrap(PCA(2), iris, n_resamples=39)  # the 95% interval of 39 is from the least to the largest
+    # The 95% interval of 39 is from the least to the largest. In millimetres, a weighted loading is above 1.
+    ensemble = bootstrap(PCA(2), 10 * iris.values, n_resamples=39)
     ax = plots.loadings(ensemble, [2], weighted=weighted, ax=new())
     second = ensemble.loadings[:, :, 1] * np.sqrt(ensemble.eigenvalues[:, [1]]) ** weighted
+    second = np.vstack([second, second * ensemble.loading_stretch[..., 1]])
     assert_allclose(np.array(ax.collections[0].get_segments())[..., 0].T, [second.min(axis=0), second.max(axis=0)])
 
 
