@@ -1,7 +1,6 @@
 """What all models and steps share: settings, fitting, matching new data, and scikit-learn's protocol."""
 
 import dataclasses
-import logging
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, TypeVar
@@ -15,7 +14,6 @@ from ._settings import RankError, check_choice
 from ._targets import refuse_label_with_gaps, refuse_reordered_rows, refuse_response_in_table
 from .equations.notation import Matrix, Vector
 
-log = logging.getLogger("refpca")
 Progress = Callable[[Any], Iterable[Any]] | None  # wraps a sized iterable, as tqdm does
 E = TypeVar("E", bound="Estimator")
 T = TypeVar("T", bound="Transformer")

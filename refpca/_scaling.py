@@ -7,8 +7,8 @@ import numpy as np
 from . import equations as eq
 from ._blocks import BLOCK_CELLS
 from ._checks import Header, Names
-from ._estimator import log
 from ._names import listing
+from ._notices import warn
 from ._settings import check_choice
 from .equations import beyond
 from .equations.notation import Matrix, Vector
@@ -102,7 +102,7 @@ def used_columns(moments: Moments, header: Header) -> Vector:
 
 def log_filtered(names: list[str], N: int) -> None:
     if names:
-        log.warning("Filtered %d of %d columns for zero or very low variance: %s.", len(names), N, listing(names))
+        warn("Filtered %d of %d columns for zero or very low variance: %s.", len(names), N, listing(names))
 
 
 def scale_type(name: object) -> str:

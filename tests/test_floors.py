@@ -11,7 +11,7 @@ import refpca
 
 FLOORS = [
     "equations",
-    "_blocks _checks _display _estimator _indicators _lazy _limits _matching _names _settings _targets",
+    "_blocks _checks _display _estimator _indicators _lazy _limits _matching _names _notices _settings _targets",
     "preprocessing _scaling numerics",
     "models",
     "validation monitoring io datasets",

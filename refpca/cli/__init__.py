@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
-from .._estimator import log
+from .._notices import LOGGER
 from .arguments import parser
 from .messages import in_flags
 from .terminal import Notices, prepare_streams, tell
@@ -18,6 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args(argv)
     module, function = args.run.split(".")
     notices = Notices(logging.WARNING)
+    log = logging.getLogger(LOGGER)
     log.addHandler(notices)
     try:
         with _signals_as_interrupts():

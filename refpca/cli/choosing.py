@@ -1,5 +1,6 @@
 """Choosing a model's components and variables, and predicting rows that took no part in those choices."""
 
+import logging
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,7 +10,8 @@ from typing import cast
 import numpy as np
 
 from .. import validation
-from .._estimator import Progress, log
+from .._estimator import Progress
+from .._notices import LOGGER
 from ..equations.notation import Matrix, Vector
 from ..io.table import Table
 from ..models.refitting import refit
@@ -121,6 +123,7 @@ def _chosen_in_a_fold(args: Namespace, largest: Single, fold: Training) -> Singl
 @contextmanager
 def _without_notices() -> Iterator[None]:
     """What the library logs of a fold's rows is not true of the user's table."""
+    log = logging.getLogger(LOGGER)
     before, log.disabled = log.disabled, True
     try:
         yield

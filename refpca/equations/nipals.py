@@ -24,7 +24,7 @@ class Iteration(NamedTuple):
     converged: bool
 
 
-def nipals_iterations(Xc: Matrix, starts: Iterable[Vector]) -> Iterator[Iteration]:
+def nipals_iterations(Xc: Matrix, starts: Iterable[Vector], tolerance: float = TOLERANCE) -> Iterator[Iteration]:
     r"""The whole algorithm: it finds one component from each starting loading, and yields every iteration.
 
     $$p \leftarrow \frac{E^\top t}{\|E^\top t\|}, \qquad t \leftarrow E p, \qquad
@@ -46,8 +46,8 @@ def nipals_iterations(Xc: Matrix, starts: Iterable[Vector]) -> Iterator[Iteratio
             last_p = p
             t, p = nipals_step(E, t)
             change = float(np.linalg.norm(p - last_p))
-            yield Iteration(component, iteration, t, p, score_variance(t), change, change < TOLERANCE)
-            if change < TOLERANCE:
+            yield Iteration(component, iteration, t, p, score_variance(t), change, change < tolerance)
+            if change < tolerance:
                 break
         E = deflate(E, t, p)
 

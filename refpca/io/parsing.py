@@ -9,17 +9,20 @@ from refpca.io.layout import Layout
 from refpca.io.lines import Batch, Line, cells_of
 from refpca.io.raw import RawTable
 
+EMPTY = "+nAn"  # stands in for an empty cell: NumPy reads it as NaN, and nobody types it
+
 
 def parse(batches: Iterator[Batch], layout: Layout) -> RawTable:
     raw = RawTable(np.empty((0, layout.width)), layout.names, {n: [] for n in layout.text})
     raw.spelling, raw.own, raw.notes = layout.spelling, layout.own, layout.notes
-    blocks = [raw.numbers]
+    blocks, mark_empty = [raw.numbers], False
     for batch in batches:
         if not batch.texts:
             continue
         try:
-            numbers, text = _with_numpy(batch.texts, layout)
+            numbers, text = _with_numpy(batch.texts, layout, mark_empty)
         except ValueError:
+            mark_empty = True  # marking takes time, so it starts only once a batch has failed
             numbers, text = _by_row(batch.lines(), layout, raw.bad_cells)
         blocks.append(numbers)
         raw.lines += batch.numbers
@@ -36,17 +39,20 @@ def _swapped(texts: Iterable[str], layout: Layout) -> list[str]:
     return [text.translate(SWAP_MARKS) for text in texts] if layout.spelling.decimal == "," else list(texts)
 
 
-def _with_numpy(block: Sequence[str], layout: Layout) -> tuple[np.ndarray, dict[int, list[str]]]:
-    """The quick way, for a block without missing or bad cells."""
+def _with_numpy(block: Sequence[str], layout: Layout, mark_empty: bool) -> tuple[np.ndarray, dict[int, list[str]]]:
+    """The quick way, for a block with no bad cell, in which any missing cell is empty."""
     text: dict[int, list[str]] = {n: [] for n in layout.text}
     delimiter, *lines = _swapped([layout.delimiter, *block], layout)
     whole = delimiter.join(["", *lines])
     if '"' in whole and f'{delimiter} "' in whole:
         raise ValueError("NumPy does not see a quote that follows a space")
+    is_marked = mark_empty and delimiter != " " and '"' not in whole and EMPTY not in whole
+    if is_marked:
+        lines = [_with_empty_cells_marked(line, delimiter) for line in lines]
 
     def collector(cells: list[str]) -> Callable[[str], float]:
         def collect(cell: str) -> float:
-            cells.append(cell)
+            cells.append("" if cell == EMPTY and is_marked else cell)
             return 0.0
 
         return collect
@@ -63,6 +69,13 @@ def _with_numpy(block: Sequence[str], layout: Layout) -> tuple[np.ndarray, dict[
     if numbers.shape != (len(block), layout.width):
         raise ValueError("the block has another shape than the table")
     return numbers, {n: _swapped(cells, layout) for n, cells in text.items()}
+
+
+def _with_empty_cells_marked(line: str, delimiter: str) -> str:
+    line, empty, marked = delimiter + line.rstrip("\r\n") + delimiter, 2 * delimiter, delimiter + EMPTY + delimiter
+    if empty in line:
+        line = line.replace(empty, marked).replace(empty, marked)  # twice, since neighbours share a delimiter
+    return line[1:-1]
 
 
 def _by_row(

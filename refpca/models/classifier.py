@@ -8,8 +8,9 @@ import numpy as np
 
 from .. import equations as eq
 from .._checks import Data, refuse_bad_cells
-from .._estimator import Estimator, log
+from .._estimator import Estimator
 from .._names import listing
+from .._notices import warn
 from .._settings import RankError, is_whole, too_many_components
 from .._targets import as_labels, check_same_kind, refuse_reordered_rows
 from ..equations import beyond
@@ -36,7 +37,7 @@ class ClassModel(Estimator):
         super().fit(X, y)
         classes, counts = np.unique(np.asarray(y).astype(str), return_counts=True)
         if (counts == 1).any():
-            log.warning("Only one row has the class %s. Is it mistyped?", listing(classes[counts == 1].tolist()))
+            warn("Only one row has the class %s. Is it mistyped?", listing(classes[counts == 1].tolist()))
         return self
 
     @property
@@ -231,9 +232,7 @@ class ShapeClassifier(ClassModel):
     def report(self) -> None:
         self.preprocessor_.report()
         if is_whole(self.model.n_components) and (short := np.less(self._sizes, self.n_components_)).any():
-            log.warning(
-                "The rows of class %s hold fewer components, and use those.", listing(self.classes_[short].tolist())
-            )
+            warn("The rows of class %s hold fewer components, and use those.", listing(self.classes_[short].tolist()))
 
     @property
     def takes_missing(self) -> bool:

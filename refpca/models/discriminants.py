@@ -12,6 +12,7 @@ from ..equations.notation import Matrix, Vector
 from .kernel_pls import KernelPLS
 from .refitting import Folds, fold_predictions, for_each_size, repeated_rows
 from .regression import Regression
+from .sharing import Sharing
 
 FOLDS = 5
 PLENTY = 20  # rows for each variable. A linear model then understates the scatter of new rows by a tenth at most.
@@ -25,7 +26,8 @@ def fit_discriminants(model: Regression, X: Matrix, Y: Matrix) -> list[tuple[Mat
     if len(X) >= PLENTY * X.shape[1] and not isinstance(model, KernelPLS):
         return [_discriminant(Z, Z, Y, len(X)) for Z in fitted]
     group, held_out = repeated_rows(X), fitted.copy()  # a row's own copy, as in a bootstrap, would vouch for it
-    for fold in fold_predictions(model, X, Y, _folds(group, Y.argmax(axis=1)), model.header_):
+    sharing = Sharing.of(model, X, Y, model.header_)
+    for fold in fold_predictions(model, X, Y, _folds(group, Y.argmax(axis=1)), model.header_, sharing):
         held_out[:, fold.test] = for_each_size(fold.each, len(fitted))
     return [_discriminant(Z, H, Y, int(group.max()) + 1) for Z, H in zip(fitted, held_out)]
 

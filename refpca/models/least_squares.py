@@ -8,7 +8,7 @@ import numpy as np
 from .. import equations as eq
 from .._checks import Data
 from .._display import Summary
-from .._estimator import log
+from .._notices import warn
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..numerics.shared_fit import SharedFit
@@ -63,7 +63,7 @@ class LeastSquares(Regression):
     def report(self) -> None:
         self.preprocessor_.report(about_units=False)
         if self.rank_ < (columns := np.count_nonzero(self.preprocessor_.used)):
-            log.warning(
+            warn(
                 "The %d columns have rank %d: these are the shortest of many equally good coefficients.",
                 columns,
                 self.rank_,

@@ -10,9 +10,9 @@ from .. import equations as eq
 from .._blocks import BLOCK_CELLS
 from .._checks import Data, Header, column_names, has_missing, refuse_bad_cells
 from .._display import Summary
-from .._estimator import log
 from .._matching import in_form_of, matched_rows
 from .._names import component_names
+from .._notices import warn
 from .._scaling import standardise
 from .._settings import Wanted, check_choice, check_components, check_enough, check_wanted
 from ..equations import beyond
@@ -172,7 +172,7 @@ class PCA(ScoreModel):
     def _to_variables(self, T: Matrix, P: Matrix, remove: Sequence[int] = ()) -> Matrix:
         chain, s = self.preprocessor_.chain, self.scale_
         if stop := chain.last_without("invertible"):
-            log.warning("%s has no inverse, so the reconstruction is in the units that it returns.", stop.describe())
+            warn("%s has no inverse, so the reconstruction is in the units that it returns.", stop.describe())
         mean = self.mean_
         if remove:  # the projection is linear, so it is done once, on the loadings and the mean
             P_R = np.linalg.qr(eq.feature_vector(self.loadings_, remove))[0]

@@ -10,6 +10,7 @@ from .._settings import check_whole
 from ..equations import beyond  # the formulas that the four documents do not spell out
 from ..equations.notation import Matrix, Vector
 from ..numerics.centred import Centred
+from ..numerics.moments import sums_of_squares
 from ..numerics.pls import is_trusted_pls, pls_without_deflation
 from ..numerics.shared_fit import SharedFit
 from ..numerics.trust import Precision
@@ -58,7 +59,7 @@ class PLS(Regression):
         self.preprocessor_, self.n_samples_, self.total_variance_ = preprocessor, fit.n, float(fit.spread @ fit.spread)
         self.weights_, self.loadings_, self.score_weights_ = fit.W, fit.P, fit.R
         self.score_variances_ = fit.score_squares / (fit.n - 1)
-        self.explained_variance_ratio_ = self.score_variances_ * (fit.P**2).sum(axis=0) / self.total_variance_
+        self.explained_variance_ratio_ = self.score_variances_ * sums_of_squares(fit.P) / self.total_variance_
         self.vip_ = beyond.vip(fit.W, fit.explained)
         self._keep_shared_regression(fit, single_response)
 

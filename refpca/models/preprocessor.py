@@ -8,7 +8,7 @@ import numpy as np
 from .. import equations as eq
 from .._blocks import BLOCK_CELLS
 from .._checks import Header, refuse_bad_cells
-from .._estimator import log
+from .._notices import warn
 from .._scaling import Scaling, log_filtered, standardise
 from ..equations.notation import Matrix, Vector
 from ..numerics.centred import Centred
@@ -57,7 +57,7 @@ class Preprocessor:
         if not used.all():
             log_filtered([name for name, is_used in zip(self.chain.variable_names, used) if not is_used], len(used))
         if about_units and spread.max() ** 2 > DOMINANT * (spread @ spread) and used.sum() > 1:
-            log.warning(
+            warn(
                 "Column %r alone holds %.1f%% of the variance, so the first component is little more than that column. "
                 'If the columns have different units, use `scale="sd"`.',
                 self.chain.variable_names[spread.argmax()],

@@ -84,10 +84,9 @@ def fold_fits(
 
 
 def fold_predictions(
-    model: Estimator, X: Matrix, y: Matrix, splits: Iterable[Split], header: Header
+    model: Estimator, X: Matrix, y: Matrix, splits: Iterable[Split], header: Header, sharing: Sharing | None
 ) -> Iterator[HeldOut]:
-    """What the `plain_fit` of each split predicts for its test rows."""
-    sharing = Sharing.of(model, X, y, header)
+    """What the `plain_fit` of each split predicts for its test rows. `sharing` is `Sharing.of` the same arguments."""
     if sharing:
         sharing = sharing.for_predictions(length_hint(splits))
     for (train, test), shared in each_fit(sharing, splits):

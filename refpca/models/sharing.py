@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .._checks import Header, has_missing
+from .._checks import Header
 from .._estimator import Estimator
 from .._scaling import Scaling, scale_type
-from .._settings import check_wanted
+from .._settings import check_wanted, is_whole
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..numerics.centred import Centred
@@ -29,7 +29,7 @@ Split = tuple[Vector, Vector]  # the indices of the training rows, and of the te
 Shareable: TypeAlias = PCA | PCR | PLS | LeastSquares
 
 SCALE_POWERS = {"none": 0.0, "sd": 1.0, "pareto": 0.5}  # the scale types that follow from a column's variance
-MOST_AT_ONCE = 64  # folds
+MOST_AT_ONCE = 128  # folds
 BATCH_CELLS = 2**19  # in each array that has a row for each fold, so that memory does not grow with the folds
 LOPSIDED = 10  # past this ratio of its sides, forming a table's cross-products costs more than decomposing them
 
@@ -66,6 +66,12 @@ class Sharing:
         h = self.model.n_components or min(M, N) if isinstance(self.model, PLS) else 1
         return int(np.clip(BATCH_CELLS // max(M * max(K, 1), N * max(h, K)), 1, MOST_AT_ONCE))
 
+    @property
+    def components_asked(self) -> int | None:
+        """The model's number of components, if its settings give one that the table may hold."""
+        h = getattr(self.model, "n_components", None)
+        return int(h) if is_whole(h) and 1 <= h <= self.table.precision.max_rank else None
+
     def for_predictions(self, n_folds: int) -> "Sharing":
         """The same for `fits` and `predict_each` alone, in a smaller form if so many folds repay making that."""
         (M, N), model = self.table.Z.shape, self.model
@@ -95,8 +101,11 @@ class Sharing:
 
     def predict_each(self, fit: SharedFit, rows: Vector) -> Matrix:
         """What the fold's model would give for these rows of the table: (h, rows) or (h, rows, K)."""
-        R = fit.R * fit.factors[:, None]
-        T = self.table.Z[rows] @ R - fit.mean @ R
+        if len(rows) == 1:  # scale whichever is smaller, the rows or the weights
+            T = ((self.table.Z[rows] - fit.mean) * fit.factors) @ fit.R
+        else:
+            R = fit.R * fit.factors[:, None]
+            T = self.table.Z[rows] @ R - fit.mean @ R
         each = (T.T[:, :, None] * fit.b[:, None, :]).cumsum(axis=0) + (self.y_mean + fit.y_mean)
         each = each[-1:] if isinstance(self.model, LeastSquares) else each
         return each[..., 0] if self.single_response else each
@@ -123,7 +132,7 @@ def _can_share(model: Shareable, X: Matrix) -> bool:
     settings = model.get_params()
     if not model.center or settings.get("solver", "auto") != "auto" or scale_type(model.scale) not in SCALE_POWERS:
         return False
-    if any(step.calibrates for step in model.steps) or has_missing(X):
+    if any(step.calibrates for step in model.steps):
         return False
     is_lopsided = max(X.shape) > LOPSIDED * min(X.shape)
     return isinstance(model, PLS) or is_lopsided or not lanczos_may_win(X.shape, settings.get("n_components"))

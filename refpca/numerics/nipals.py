@@ -6,22 +6,23 @@ import numpy as np
 
 from .. import equations as eq
 from .._settings import Wanted
-from ..equations.nipals import Iteration
+from ..equations.nipals import TOLERANCE, Iteration
 from ..equations.notation import Matrix, Vector
 from .centred import Centred
 from .svd import triangular_factor
 from .trust import SMALLEST_SHARE, Eigenpairs, Precision
 
 MOST_ITERATIONS = 20_000  # for one component; enough for eigenvalues that are 0.2% apart
+LARGE_TOLERANCE = 1e-9  # for a large table. It leaves the entries of a loading within about 1e-7, as Lanczos does.
 MOST_WORK = 1e9  # cells times iterations, for one component of a large table. Past that, the SVD is quicker.
 
 
 def by_nipals(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
     """One component after another, until there are enough, nothing is left, or one does not converge."""
-    table = _with_fewer_rows(Xc) if isinstance(Xc, Centred) else Xc
+    table, tolerance = (_with_fewer_rows(Xc), LARGE_TOLERANCE) if isinstance(Xc, Centred) else (Xc, TOLERANCE)
     patience = min(MOST_ITERATIONS, MOST_WORK / table.size)
     lam, P = np.empty(0), np.empty((table.shape[1], 0))
-    for state in eq.nipals_iterations(table, starting_loadings(table.shape[1], precision.max_rank)):
+    for state in eq.nipals_iterations(table, starting_loadings(table.shape[1], precision.max_rank), tolerance):
         if state.iteration > patience:
             return Eigenpairs.none(table.shape[1])
         if state.converged:
@@ -59,4 +60,4 @@ def _with_fewer_rows(Xc: Centred) -> Matrix:
     if M < 2 * N:
         return Xc.whole()
     # One more row, of zeros, makes the divisor of the variances N in place of M - 1.
-    return np.vstack([triangular_factor(Xc), np.zeros(N)]) * np.sqrt(N / (M - 1))
+    return np.vstack([triangular_factor(Xc, refine=False), np.zeros(N)]) * np.sqrt(N / (M - 1))

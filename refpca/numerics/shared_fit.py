@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..equations.notation import Matrix, Vector
 
 
@@ -13,14 +15,14 @@ class SharedFit(NamedTuple):
     factors: Vector  # Xc = (Z - mean) * factors
     spread: Vector
     y_mean: Vector
-    y_squares: float  # the sum of squares of Yc
     W: Matrix  # (N, h), like the next two
     P: Matrix
     R: Matrix  # T = Xc R
     score_squares: Vector  # (h,): each tᵀt
     b: Matrix  # (h, K): the coefficients on the scores
+    y_squares: float  # the sum of squares of Yc
 
     @property
     def explained(self) -> Vector:
-        """The share of the sum of squares of Yc that each component explains."""
-        return self.score_squares * (self.b**2).sum(axis=1) / self.y_squares
+        """The share of that sum that each component explains."""
+        return self.score_squares * np.einsum("ak,ak->a", self.b, self.b) / self.y_squares

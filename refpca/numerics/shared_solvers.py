@@ -106,5 +106,5 @@ def _less(v: Matrix, directions: Matrix, measures: Matrix) -> Matrix:
 
 
 def _fit_of(folds: WeightedFolds, fold: int, W: Matrix, P: Matrix, R: Matrix, squares: Vector, Q: Matrix) -> SharedFit:
-    moments = folds.mean[fold], folds.factors[fold], folds.spread[fold], folds.y_mean[fold], folds.y_squares[fold]
-    return SharedFit(int(folds.n[fold, 0]), *moments, W, P, R, squares, Q)
+    moments = folds.mean[fold], folds.factors[fold], folds.spread[fold], folds.y_mean[fold]
+    return SharedFit(int(folds.n[fold, 0]), *moments, W, P, R, squares, Q, folds.y_squares[fold])

@@ -51,10 +51,13 @@ def _small_components(A: Matrix, P_large: Matrix, P_small: Matrix, M: int) -> tu
     return lam, P_small @ rotation
 
 
-def triangular_factor(Xc: Matrix | Centred) -> Matrix:
-    """The (N, N) triangle R of Xc = QR. It has the same cross-products as tall data, and so the same components."""
+def triangular_factor(Xc: Matrix | Centred, refine: bool = True) -> Matrix:
+    """The (N, N) triangle R of Xc = QR. It has the same cross-products as tall data, and so the same components.
+
+    Without `refine`, it may hold only as many digits as those cross-products do.
+    """
     data, (M, N) = stand_in(Xc).centred_first, Xc.shape
-    R = _by_cholesky(data) if M >= VERY_TALL * N else None
+    R = _by_cholesky(data, refine) if M >= VERY_TALL * N else None
     if R is None:  # Householder's method takes any rank
         R = np.empty((0, N))
         for block in data.blocks(VERY_TALL * N):
@@ -62,26 +65,35 @@ def triangular_factor(Xc: Matrix | Centred) -> Matrix:
     return R
 
 
-def _by_cholesky(Xc: Centred) -> Matrix | None:
+def _by_cholesky(Xc: Centred, refine: bool) -> Matrix | None:
     """Cholesky QR: RᵀR = XcᵀXc. A second round, on the nearly orthonormal Xc R⁻¹, wins back the lost digits."""
     M, N = Xc.shape
-    R, condition = _cholesky((M - 1) * Xc.covariance)
+    R = _cholesky((M - 1) * Xc.covariance)
+    if R is None or not refine:
+        return R
+    inverse, QtQ = np.linalg.inv(R), np.zeros((N, N))
+    condition = _condition(R, inverse)
     if condition < WELL_CONDITIONED:
         return R
     if condition > FIT_TO_START:
         return None
-    inverse, QtQ = np.linalg.inv(R), np.zeros((N, N))
     for block in Xc.blocks(rows_per_product(N)):
         Q = block @ inverse
         QtQ += Q.T @ Q
-    correction, condition = _cholesky(QtQ)
-    return correction @ R if condition < WELL_CONDITIONED else None
+    correction = _cholesky(QtQ)
+    if correction is None or _condition(correction, np.linalg.inv(correction)) >= WELL_CONDITIONED:
+        return None
+    return correction @ R
 
 
-def _cholesky(products: Matrix) -> tuple[Matrix, float]:
-    """R with RᵀR = products, and the size of its inverse once its columns have length 1: its condition, roughly."""
+def _cholesky(products: Matrix) -> Matrix | None:
+    """R with RᵀR = products, if rounding has left them of full rank."""
     try:
-        R = np.linalg.cholesky(products).T
+        return np.linalg.cholesky(products).T
     except np.linalg.LinAlgError:
-        return products, np.inf
-    return R, float(np.linalg.norm(np.linalg.inv(R / np.sqrt(products.diagonal()))))
+        return None
+
+
+def _condition(R: Matrix, inverse: Matrix) -> float:
+    """Roughly the condition number of R once its columns have length 1: the size of its inverse then."""
+    return float(np.linalg.norm(inverse * np.linalg.norm(R, axis=0)[:, None]))

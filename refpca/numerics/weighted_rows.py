@@ -18,6 +18,7 @@ from .trust import Precision
 # A fold's sum of squares is a difference. If less than this share of the whole is left, as when a column is constant
 # in the fold, too many digits have cancelled.
 LEAST_LEFT = 1e-4
+MANY_ROWS = 50  # in one fold, for a product of its own to be worth starting
 WORTH_SQUARING = 1.8  # cross-products cost digits, so they must be this many times less work
 
 Multiplier = Callable[[Matrix], Matrix]  # from a vector v for each fold, as rows, to each fold's own XcᵀXc v
@@ -117,7 +118,13 @@ class WeightedFolds:
     def through_rows(self) -> Multiplier:
         """XcᵀXc v as Xcᵀ(Xc v). It never squares the data, so it keeps the most digits."""
         Z = self.table.Z
-        return self._centred_and_scaled(lambda V: (V @ Z.T * self.counts) @ Z)
+
+        def times(V: Matrix) -> Matrix:
+            scores = V @ Z.T
+            scores -= dot_by_row(scores, self.counts) / self.n  # centring the scores does for centring the rows
+            return (scores * self.counts) @ Z
+
+        return self._scaled(times)
 
     def through_cross_products(self, h: int) -> Multiplier | None:
         """XcᵀXc v from the cross-products of all the rows, if for h products that is less work than `through_rows`."""
@@ -143,28 +150,35 @@ class WeightedFolds:
     def _correction(self, fold: int) -> Matrix:
         """What a fold adds to the cross-products of all the rows: its extra copies, less the rows it leaves out."""
         change = self.counts[fold] - 1
-        left_out, extra = self.table.Z[change < 0], self.table.Z[change > 0] * np.sqrt(change[change > 0, None])
+        left_out, repeated = self.table.Z[np.flatnonzero(change < 0)], np.flatnonzero(change > 0)
+        extra = self.table.Z[repeated] * np.sqrt(change[repeated, None])
         products = left_out.T @ left_out
         return extra.T @ extra - products if len(extra) else np.negative(products, out=products)
 
     def _centred_and_scaled(self, times: Multiplier) -> Multiplier:
-        sums, is_unscaled = self.n * self.mean, (self.factors == 1).all()
+        sums = self.n * self.mean
+        return self._scaled(lambda V: times(V) - sums * dot_by_row(self.mean, V))
 
-        def centred(V: Matrix) -> Matrix:
-            return times(V) - sums * dot_by_row(self.mean, V)
-
-        return centred if is_unscaled else lambda V: centred(V * self.factors) * self.factors
+    def _scaled(self, times: Multiplier) -> Multiplier:
+        return times if (self.factors == 1).all() else lambda V: times(V * self.factors) * self.factors
 
 
 def _weighted_sums(Z: Matrix, Y: Matrix, counts: Matrix) -> tuple[Matrix, Matrix, Matrix]:
     """For each row of weights in `counts`: the sums and sums of squares of Z's columns, (B, N), and YᵀZ, (B, K, N)."""
     (B, M), N, K = counts.shape, Z.shape[1], Y.shape[1]
-    linear, squares = np.zeros((B * (1 + K), N)), np.zeros((B, N))
-    for rows in slices(M, N):
-        with_ones = np.column_stack([np.ones(len(Y[rows])), Y[rows]])
-        linear += (counts[:, None, rows] * with_ones.T).reshape(len(linear), -1) @ Z[rows]
-        squares += counts[:, rows] @ Z[rows] ** 2
-    linear = linear.reshape(B, 1 + K, N)
+    linear, squares = np.zeros((B, 1 + K, N)), np.zeros((B, N))
+    with_ones = np.vstack([np.ones(M), Y.T])
+    if np.count_nonzero(counts) <= M and M > B * MANY_ROWS:  # each fold has its own rows, so nothing is gained together
+        for fold, own in enumerate(map(np.flatnonzero, counts)):
+            block, weights = Z[own], counts[fold, own]
+            linear[fold] = (with_ones[:, own] * weights) @ block
+            squares[fold] = weights @ np.square(block, out=block)
+    else:
+        for rows in slices(M, N):
+            linear += ((counts[:, None, rows] * with_ones[:, rows]).reshape(B * (1 + K), -1) @ Z[rows]).reshape(
+                B, -1, N
+            )
+            squares += counts[:, rows] @ Z[rows] ** 2
     return linear[:, 0], squares, linear[:, 1:]
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from .. import equations as eq
 from .._checks import Data, Header, refuse_bad_cells, training_table
-from .._estimator import log
 from .._names import listing, match_columns
+from .._notices import warn
 from .._scaling import Scaling, calibrate_scale, column_moments, log_filtered, scale_type, used_columns, varying
 from .._settings import RankError, check_between, is_whole
 from ..equations import beyond
@@ -136,7 +136,7 @@ class DropOutlierColumns(ColumnFilter):
     def report(self) -> None:
         if dropped := self.dropped_:
             counts = f"{len(dropped)} of {self.n_features_in_} columns"
-            log.warning("Dropped %s for a %g-sigma outlier: %s.", counts, self.sigmas, listing(dropped))
+            warn("Dropped %s for a %g-sigma outlier: %s.", counts, self.sigmas, listing(dropped))
 
 
 @dataclass(eq=False, repr=False)

@@ -14,7 +14,7 @@ from ..models.classifier import Classifier
 from ..models.pca import PCA
 from ..models.refitting import Split, fold_fits
 from ..models.regression import Regression
-from .ensembles import ClassifierEnsemble, PCAEnsemble, RegressionEnsemble, member_output
+from .ensembles import ClassifierEnsemble, PCAEnsemble, RegressionEnsemble, is_linear_in_x, linear_output, member_output
 from .resampled_pca import pca_ensemble
 from .resampling import full_fit, log_rank_loss, with_progress
 from .splits import group_numbers
@@ -97,12 +97,15 @@ def _predicting_ensemble(
 ) -> RegressionEnsemble | ClassifierEnsemble:
     members, reduced, votes = [], 0, np.zeros(len(X))
     total = np.zeros((len(X), member_output(full, full, X[:1]).shape[1]))
+    Xc = X - full.mean_ if is_linear_in_x(full) else None
     for fold in fold_fits(full, X, y, resamples, full.header_):
         members.append(fold.model)
         reduced += fold.reduced
-        if len(fold.test):
+        if Xc is not None:
+            total[fold.test] += linear_output(cast(Regression, fold.model), Xc, full.mean_)[fold.test]
+        elif len(fold.test):
             total[fold.test] += fold.on_test_rows(partial(member_output, full, fold.model))
-            votes[fold.test] += 1
+        votes[fold.test] += 1
     if not (tested := votes > 0).any():
         raise ValueError("No resample left a row out, so there is no out-of-bag error. Give more rows or groups.")
     average = total[tested] / votes[tested, None]

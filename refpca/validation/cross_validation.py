@@ -1,10 +1,12 @@
 """Cross-validation: the error on rows that took no part in the fit, for every number of components."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby, islice
 
 import numpy as np
 
-from .._checks import Data
+from .._checks import Data, Header
 from .._display import Displayed, Summary
 from .._estimator import Progress
 from .._settings import is_whole
@@ -14,9 +16,12 @@ from ..models.classifier import ClassModel
 from ..models.pca import PCA
 from ..models.refitting import HeldOut, fold_predictions, for_each_size
 from ..models.regression import Regression
+from ..models.sharing import Sharing
 from .metrics import overall_rmse
-from .resampling import full_fit, log_rank_loss, rank_note, with_progress
+from .resampling import log_rank_loss, rank_note, with_progress
 from .splits import FoldsOption, group_numbers, make_folds
+
+LONGEST_RUN = 64  # folds that are held at once
 
 
 @dataclass(eq=False, repr=False)
@@ -144,26 +149,32 @@ def cross_validate(
         raise ValueError("PCA predicts no response. To choose its number of components, use count_components(X).")
     if not isinstance(model, Regression | ClassModel):
         raise ValueError(f"Give one of refpca's regressions or classifiers, such as PCR(4), and not {model!r}.")
-    full, rows, y = full_fit(model, X, y)
+    rows, y, header = model.checked(X, y)
+    sharing = Sharing.of(model, rows, y, header)
+    components = _components_tried(model, rows, y, header, sharing)
     group = None if groups is None else group_numbers(groups, X)
-    classes = isinstance(full, ClassModel)
+    classes = isinstance(model, ClassModel)
     splits = make_folds(folds, rows, y, group, random_state, stratified=classes)
 
-    count = len(full.predict_each(rows[:1]))
+    count = len(components)
     predictions = np.zeros((count, *y.shape), y.dtype) if classes else np.full((count, *y.shape), np.nan)
     errors, sizes, kept, reduced = [], [], [], 0
     blind_guess = _commonest(y) if classes else y.mean(axis=0)
-    for fold in fold_predictions(full, rows, y, with_progress(splits, progress), full.header_):
-        each = for_each_size(fold.each, count)
-        predictions[:, fold.test] = each
-        errors.append((_error_rates if classes else _rms_errors)(y, fold, blind_guess, each))
-        sizes.append(len(fold.test))
-        kept.append(fold.n_components)
-        reduced += fold.reduced
+    for alike in _runs_of_one_size(fold_predictions(model, rows, y, with_progress(splits, progress), header, sharing)):
+        tests = np.array([fold.test for fold in alike])
+        each = np.stack([for_each_size(fold.each, count) for fold in alike], axis=1)  # [size, fold, row]
+        predictions[:, tests] = each
+        errors += [
+            *(_error_rates(y[tests], blind_guess, each) if classes else _rms_errors(y, alike, blind_guess, each))
+        ]
+        sizes += [len(fold.test) for fold in alike]
+        kept += [fold.n_components for fold in alike]
+        reduced += sum(fold.reduced for fold in alike)
+    if reduced == len(splits):  # perhaps the whole table lacks those components too, which is refused
+        model.fitted_copy(rows, y, header)
     log_rank_loss(reduced, len(splits), "folds")
 
     table, weights = np.array(errors), np.array(sizes)
-    components = np.arange(full.n_components_ - count, full.n_components_) + 1
     if classes:
         rate, standard_error = beyond.pooled_mean(table, weights)
         return CrossValidation(
@@ -186,19 +197,40 @@ def cross_validate(
     )
 
 
+def _components_tried(
+    model: Regression | ClassModel, X: Matrix, y: Matrix, header: Header, sharing: Sharing | None
+) -> Vector:
+    """The sizes that can be read off a fit. This also refuses bad input by its place in X, and logs what a fit does."""
+    if sharing and sharing.components_asked:  # it has done the preprocessing, so no fit to all the rows is needed
+        sharing.preprocessor.report()
+        return np.arange(sharing.components_asked) + 1
+    full = model.fitted_copy(X, y, header)
+    full.report()
+    return np.arange(full.n_components_ - len(full.predict_each(X[:1])), full.n_components_) + 1
+
+
 def _commonest(y: Vector) -> Vector:
     """The commonest class of all the rows. That of the training rows would be the one least often held out."""
     labels, counts = np.unique(y, return_counts=True)
     return labels[counts.argmax()]
 
 
-def _error_rates(y: Vector, fold: HeldOut, commonest: Vector, each: Matrix) -> Vector:
-    """A fold's error rate when the commonest class is always named, then with each number of components."""
-    return np.append(np.mean(y[fold.test] != commonest), np.mean(y[fold.test] != each, axis=1))
+def _runs_of_one_size(folds: Iterable[HeldOut]) -> Iterator[list[HeldOut]]:
+    """Neighbouring folds with equally many test rows, whose errors can be found in one array."""
+    for _, run in groupby(folds, lambda fold: len(fold.test)):
+        while alike := list(islice(run, LONGEST_RUN)):  # each slice goes on where the last one ended
+            yield alike
 
 
-def _rms_errors(y: Matrix, fold: HeldOut, mean: Vector, each: Matrix) -> Matrix:
-    """A fold's RMSE for each response: of the mean of all y, of the training mean, then of each model."""
+def _error_rates(true: Matrix, commonest: Vector, each: Matrix) -> Matrix:
+    """Each fold's error rate when the commonest class is always named, then with each number of components."""
+    return np.vstack([np.mean(true != commonest, axis=1), np.mean(true != each, axis=2)]).T
+
+
+def _rms_errors(y: Matrix, folds: list[HeldOut], mean: Vector, each: Matrix) -> Matrix:
+    """Each fold's RMSE for each response: of the mean of all y, of its training mean, then of each model."""
     guesses = np.empty((2 + len(each), *each.shape[1:]))
-    guesses[0], guesses[1], guesses[2:] = mean, y[fold.train].sum(axis=0) / len(fold.train), each
-    return beyond.rmse(y[fold.test, None], guesses.swapaxes(0, 1)).reshape(len(guesses), -1)
+    training_means = np.array([y[fold.train].sum(axis=0) / len(fold.train) for fold in folds])
+    guesses[0], guesses[1], guesses[2:] = mean, training_means[:, None], each
+    measured = y[np.transpose([fold.test for fold in folds])]  # [row, fold]
+    return beyond.rmse(measured[:, :, None], guesses.swapaxes(0, 2)).reshape(len(folds), len(guesses), -1)

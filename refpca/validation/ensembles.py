@@ -1,12 +1,14 @@
 """What `bootstrap` returns. An interval is a pair (low, high); docs/validation.md says what each one covers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Generic, TypeGuard, TypeVar, cast
 
 import numpy as np
 
 from .._blocks import map_rows
-from .._checks import Data
+from .._checks import Data, refuse_bad_cells
 from .._display import Displayed, Summary
 from .._names import component_names
 from .._settings import check_between, check_choice
@@ -37,6 +39,22 @@ def member_output(full: Regression | Classifier, member: Regression | Classifier
     return probabilities
 
 
+def is_linear_in_x(model: Regression | Classifier) -> TypeGuard[Regression]:
+    """Whether each member of its ensemble is a set of coefficients on the same, complete rows."""
+    return isinstance(model, Regression) and model.has_coefficients and not model.steps_ and not model.takes_missing
+
+
+def linear_output(member: Regression, Xc: Matrix, origin: Vector) -> Matrix:
+    """`member_output` of such a member, from rows Xc = X - origin that are centred once for all the members."""
+    W = member.scaled_coefficients_ / member.scale_[:, None]
+    return Xc @ W + (member.y_mean_ + (origin - member.mean_) @ W)
+
+
+def _linear_total(members: Sequence[Regression | Classifier], origin: Vector, X: Matrix) -> Matrix:
+    Xc = X - origin
+    return sum((linear_output(cast(Regression, member), Xc, origin) for member in members), np.zeros(1))
+
+
 @dataclass(eq=False, repr=False)
 class Ensemble(Displayed, Generic[Predictor]):
     """`model` is the fit to all the rows, and `models` those to the resamples, of which `reduced` lost rank."""
@@ -47,7 +65,14 @@ class Ensemble(Displayed, Generic[Predictor]):
 
     def _average(self, X: Data) -> Matrix:
         rows = self.model.new_rows(X)
-        return sum((member_output(self.model, member, rows) for member in self.models), np.zeros(1)) / len(self.models)
+        full, total = self.model, np.zeros(1)
+        if is_linear_in_x(full):
+            refuse_bad_cells(rows, full.header_.names)
+            total = map_rows(partial(_linear_total, self.models, full.mean_), rows)
+        else:
+            for member in self.models:
+                total = total + member_output(full, member, rows)
+        return total / len(self.models)
 
     def _headed(self, error: str) -> Summary:
         title = f"Bootstrap of {self.model.describe()}: {len(self.models)} resamples, out-of-bag {error}"

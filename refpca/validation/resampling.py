@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TypeVar, cast
 
 from .._checks import Data, Header, as_matrix, column_names, refuse_bad_cells
-from .._estimator import Progress, log
+from .._estimator import Progress
+from .._notices import warn
 from ..equations.notation import Matrix
 from ..models.preprocessor import fills_missing
 from ..models.refitting import Model, refit
@@ -46,4 +47,4 @@ def rank_note(reduced: int, total: int, what: str) -> str:
 
 def log_rank_loss(reduced: int, total: int, what: str) -> None:
     if reduced:
-        log.warning(rank_note(reduced, total, what))
+        warn(rank_note(reduced, total, what))

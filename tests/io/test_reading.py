@@ -305,3 +305,16 @@ def test_a_very_wide_table_with_a_response_at_the_end():
     names = [*map(str, range(900, 1900)), "fat"]
     table = read("\n".join(",".join(map(str, row)) for row in [names, *values]))
     assert (table.columns, table.values.tolist()) == (names, values.tolist())
+
+
+@pytest.mark.parametrize("options", [{}, {"sep": ";", "decimal": ","}, {"sep": "\t"}])
+def test_empty_cells_anywhere_in_a_long_file(tmp_path, options):
+    random = np.random.default_rng(0)
+    values = np.where(random.random((30_000, 5)) < 0.2, np.nan, random.normal(size=(30_000, 5)).round(4))
+    frame = pd.DataFrame(values).add_prefix("x")
+    frame.insert(2, "kind", random.choice(["a", "b", "b", ""], 30_000))
+    frame.loc[frame["x1"].isna(), "kind"] = "a"  # so that no line is empty
+    frame.to_csv(tmp_path / "gaps.csv", index=False, **options)
+    table = read_table(tmp_path / "gaps.csv")
+    np.testing.assert_array_equal(table.values, values)
+    assert table["kind"].tolist() == frame["kind"].tolist()

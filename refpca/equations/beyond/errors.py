@@ -15,7 +15,9 @@ def rmse(y: Matrix, y_hat: Matrix) -> Vector:
     Source: not in the documents.
     """
     y = np.asarray(y, dtype=float)  # integers could overflow
-    return np.hypot.reduce(y - y_hat, axis=0, initial=0) / np.sqrt(len(y))
+    errors = y - y_hat
+    unit = np.abs(errors).max(axis=0) + np.finfo(float).tiny  # so that no square overflows, and 0 is not divided by 0
+    return unit * np.sqrt(np.mean((errors / unit) ** 2, axis=0))
 
 
 def r_squared(y: Matrix, y_hat: Matrix) -> Vector:
