@@ -13,13 +13,15 @@ from .svd import triangular_factor
 from .trust import SMALLEST_SHARE, Eigenpairs, Precision
 
 MOST_ITERATIONS = 20_000  # for one component; enough for eigenvalues that are 0.2% apart
-LARGE_TOLERANCE = 1e-9  # for a large table. It leaves the entries of a loading within about 1e-7, as Lanczos does.
 MOST_WORK = 1e9  # cells times iterations, for one component of a large table. Past that, the SVD is quicker.
 
 
 def by_nipals(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
     """One component after another, until there are enough, nothing is left, or one does not converge."""
-    table, tolerance = (_with_fewer_rows(Xc), LARGE_TOLERANCE) if isinstance(Xc, Centred) else (Xc, TOLERANCE)
+    if isinstance(Xc, Centred):  # on a large table, the tolerance is allowed for each entry of a loading
+        table, tolerance = _with_fewer_rows(Xc), TOLERANCE * Xc.shape[1]
+    else:
+        table, tolerance = Xc, TOLERANCE
     patience = min(MOST_ITERATIONS, MOST_WORK / table.size)
     lam, P = np.empty(0), np.empty((table.shape[1], 0))
     for state in eq.nipals_iterations(table, starting_loadings(table.shape[1], precision.max_rank), tolerance):

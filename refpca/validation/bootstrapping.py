@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from itertools import islice
 from typing import cast, overload
 
 import numpy as np
@@ -12,12 +13,14 @@ from .._settings import check_whole
 from ..equations.notation import Matrix, Vector
 from ..models.classifier import Classifier
 from ..models.pca import PCA
-from ..models.refitting import Split, fold_fits
+from ..models.refitting import Fold, Split, fold_fits
 from ..models.regression import Regression
-from .ensembles import ClassifierEnsemble, PCAEnsemble, RegressionEnsemble, is_linear_in_x, linear_output, member_output
+from .ensembles import ClassifierEnsemble, PCAEnsemble, RegressionEnsemble, is_linear_in_x, linear_terms, member_output
 from .resampled_pca import pca_ensemble
 from .resampling import full_fit, log_rank_loss, with_progress
 from .splits import group_numbers
+
+AT_ONCE = 32  # resamples whose predictions are found in one product
 
 
 @overload
@@ -98,14 +101,13 @@ def _predicting_ensemble(
     members, reduced, votes = [], 0, np.zeros(len(X))
     total = np.zeros((len(X), member_output(full, full, X[:1]).shape[1]))
     Xc = X - full.mean_ if is_linear_in_x(full) else None
-    for fold in fold_fits(full, X, y, resamples, full.header_):
-        members.append(fold.model)
-        reduced += fold.reduced
-        if Xc is not None:
-            total[fold.test] += linear_output(cast(Regression, fold.model), Xc, full.mean_)[fold.test]
-        elif len(fold.test):
-            total[fold.test] += fold.on_test_rows(partial(member_output, full, fold.model))
-        votes[fold.test] += 1
+    folds = fold_fits(full, X, y, resamples, full.header_)
+    while batch := list(islice(folds, AT_ONCE)):
+        for fold, output in zip(batch, _out_of_bag_outputs(full, batch, Xc)):
+            members.append(fold.model)
+            reduced += fold.reduced
+            total[fold.test] += output
+            votes[fold.test] += 1
     if not (tested := votes > 0).any():
         raise ValueError("No resample left a row out, so there is no out-of-bag error. Give more rows or groups.")
     average = total[tested] / votes[tested, None]
@@ -113,3 +115,14 @@ def _predicting_ensemble(
         wrong = full.classes_[average.argmax(axis=1)] != y[tested]
         return ClassifierEnsemble(full, cast(list[Classifier], members), reduced, float(wrong.mean()))
     return RegressionEnsemble(full, cast(list[Regression], members), reduced, y[tested] - full.shaped_like_y(average))
+
+
+def _out_of_bag_outputs(
+    full: Regression | Classifier, folds: list[Fold[Regression | Classifier]], Xc: Matrix | None
+) -> list[Matrix | float]:
+    """Each member's output for the rows that it left out. Xc, the centred rows, is given if the members are linear."""
+    if Xc is None:
+        return [fold.on_test_rows(partial(member_output, full, fold.model)) if len(fold.test) else 0 for fold in folds]
+    W, at_origin = linear_terms([fold.model for fold in folds], full.mean_)
+    outputs = (Xc @ W.reshape(-1, Xc.shape[1]).T).reshape(len(Xc), *at_origin.shape) + at_origin
+    return [outputs[fold.test, b] for b, fold in enumerate(folds)]

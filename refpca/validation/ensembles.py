@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Generic, TypeGuard, TypeVar, cast
 
 import numpy as np
@@ -44,15 +43,12 @@ def is_linear_in_x(model: Regression | Classifier) -> TypeGuard[Regression]:
     return isinstance(model, Regression) and model.has_coefficients and not model.steps_ and not model.takes_missing
 
 
-def linear_output(member: Regression, Xc: Matrix, origin: Vector) -> Matrix:
-    """`member_output` of such a member, from rows Xc = X - origin that are centred once for all the members."""
-    W = member.scaled_coefficients_ / member.scale_[:, None]
-    return Xc @ W + (member.y_mean_ + (origin - member.mean_) @ W)
-
-
-def _linear_total(members: Sequence[Regression | Classifier], origin: Vector, X: Matrix) -> Matrix:
-    Xc = X - origin
-    return sum((linear_output(cast(Regression, member), Xc, origin) for member in members), np.zeros(1))
+def linear_terms(members: Sequence[Regression | Classifier], origin: Vector) -> tuple[Matrix, Matrix]:
+    """Such members' coefficients (B, K, N) on X - origin, and their predictions (B, K) at the origin."""
+    linear = cast(Sequence[Regression], members)
+    W = np.array([member.scaled_coefficients_.T / member.scale_ for member in linear])
+    offsets = origin - np.array([member.mean_ for member in linear])
+    return W, np.array([member.y_mean_ for member in linear]) + (W @ offsets[:, :, None])[:, :, 0]
 
 
 @dataclass(eq=False, repr=False)
@@ -65,14 +61,12 @@ class Ensemble(Displayed, Generic[Predictor]):
 
     def _average(self, X: Data) -> Matrix:
         rows = self.model.new_rows(X)
-        full, total = self.model, np.zeros(1)
-        if is_linear_in_x(full):
-            refuse_bad_cells(rows, full.header_.names)
-            total = map_rows(partial(_linear_total, self.models, full.mean_), rows)
-        else:
-            for member in self.models:
-                total = total + member_output(full, member, rows)
-        return total / len(self.models)
+        full, origin = self.model, self.model.mean_
+        if not is_linear_in_x(full):
+            return sum((member_output(full, member, rows) for member in self.models), np.zeros(1)) / len(self.models)
+        refuse_bad_cells(rows, full.header_.names)
+        W, at_origin = (terms.mean(axis=0) for terms in linear_terms(self.models, origin))
+        return map_rows(lambda block: (block - origin) @ W.T + at_origin, rows)
 
     def _headed(self, error: str) -> Summary:
         title = f"Bootstrap of {self.model.describe()}: {len(self.models)} resamples, out-of-bag {error}"
