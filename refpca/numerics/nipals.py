@@ -14,12 +14,13 @@ from .trust import SMALLEST_SHARE, Eigenpairs, Precision
 
 MOST_ITERATIONS = 20_000  # for one component; enough for eigenvalues that are 0.2% apart
 MOST_WORK = 1e9  # cells times iterations, for one component of a large table. Past that, the SVD is quicker.
+LOOSEST_TOLERANCE = 3e-10  # however many columns there are, so that the scores keep their digits
 
 
 def by_nipals(Xc: Matrix | Centred, wanted: Wanted, precision: Precision) -> Eigenpairs:
     """One component after another, until there are enough, nothing is left, or one does not converge."""
     if isinstance(Xc, Centred):  # on a large table, the tolerance is allowed for each entry of a loading
-        table, tolerance = _with_fewer_rows(Xc), TOLERANCE * Xc.shape[1]
+        table, tolerance = _with_fewer_rows(Xc), min(TOLERANCE * Xc.shape[1], LOOSEST_TOLERANCE)
     else:
         table, tolerance = Xc, TOLERANCE
     patience = min(MOST_ITERATIONS, MOST_WORK / table.size)

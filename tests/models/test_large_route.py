@@ -1,7 +1,7 @@
 """The route for large data gives what the plain one does."""
 
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -41,6 +41,7 @@ def test_repeating_the_rows_changes_only_the_divisor(shape, solver, scale, offse
     times_the_threshold=st.sampled_from([1, 9]),
     seed=st.integers(0, 99),
 )
+@example(solver="nipals", scale="sd", offset=0, times_the_threshold=9, seed=1)  # 29,520 columns
 def test_repeating_the_columns_only_stretches_the_scores(solver, scale, offset, times_the_threshold, seed):
     X = with_spectrum(20, 30, 0.6 ** np.arange(8), seed)[0] + offset
     copies = times_the_threshold * BLOCK_CELLS // X.size + 1
