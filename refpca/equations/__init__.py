@@ -41,7 +41,6 @@ from .scaling import autoscale, matrix_scaling, range_scaling, rescale, tsne_div
 from .standard_deviation import standard_deviations, variances
 
 __all__ = [
-    "nipals_iterations",
     "autoscale",
     "beyond",
     "broken_stick",
@@ -60,6 +59,7 @@ __all__ = [
     "left_out_residuals",
     "linear_sensitivity",
     "matrix_scaling",
+    "nipals_iterations",
     "nipals_step",
     "nipals_step_with_missing",
     "normal_equations",
