@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .io.saved import load, save
     from .io.table import Table
     from .io.writing import write_table
-    from .models.classifier import Classifier, ShapeClassifier
+    from .models.classifier import Classifier
     from .models.coordinates import PrincipalCoordinates
     from .models.kernel_pls import KernelPLS
     from .models.least_squares import LeastSquares
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .models.pca import PCA
     from .models.pcr import PCR
     from .models.pls import PLS
+    from .models.shape_classifier import ShapeClassifier
     from .monitoring import Monitor
     from .teaching import explain
     from .validation import bootstrap, count_components, cross_validate, select_features, split
@@ -34,7 +35,7 @@ _HOMES = {
     "KernelPLS": "models.kernel_pls",
     "Network": "models.network",
     "Classifier": "models.classifier",
-    "ShapeClassifier": "models.classifier",
+    "ShapeClassifier": "models.shape_classifier",
     "read_table": "io.reading",
     "write_table": "io.writing",
     "Table": "io.table",

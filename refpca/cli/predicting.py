@@ -14,7 +14,7 @@ from ..equations.notation import Matrix
 from ..io.identifiers import suggests_date, suggests_identifier
 from ..io.saved import save
 from ..io.table import Table
-from ..models.classifier import Classifier, ShapeClassifier
+from ..models.classifier import Classifier
 from ..models.kernel_pls import KernelPLS
 from ..models.least_squares import LeastSquares
 from ..models.pca import PCA
@@ -22,6 +22,7 @@ from ..models.pcr import PCR
 from ..models.pls import PLS
 from ..models.regression import Regression
 from ..models.score_model import ScoreModel
+from ..models.shape_classifier import ShapeClassifier
 from ..monitoring import Monitor
 from ..validation.resampling import refuse_unfilled_gaps
 from . import choosing, inputs

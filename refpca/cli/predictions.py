@@ -9,8 +9,9 @@ from .._names import label_text, listing
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
 from ..io.table import Table, counted
-from ..models.classifier import Classifier, ShapeClassifier
+from ..models.classifier import Classifier
 from ..models.regression import Regression
+from ..models.shape_classifier import ShapeClassifier
 from ..monitoring import Check
 from ..validation import ClassifierEnsemble, RegressionEnsemble
 from .describing import EXTREME_NAMED

@@ -6,7 +6,7 @@ The names on the left are the file format, and never change within a version. Th
 from .. import preprocessing as pre
 from .._checks import Header
 from .._scaling import Scaling
-from ..models.classifier import Classifier, ShapeClassifier
+from ..models.classifier import Classifier
 from ..models.coordinates import PrincipalCoordinates
 from ..models.kernel_pls import KernelPLS
 from ..models.least_squares import LeastSquares
@@ -16,6 +16,7 @@ from ..models.pcr import PCR
 from ..models.pls import PLS
 from ..models.preprocessor import Preprocessor
 from ..models.regression import MeanResponse
+from ..models.shape_classifier import ShapeClassifier
 from ..monitoring import Monitor
 from ..monitoring.gaps import CompleteQ
 from ..preprocessing.chain import Chain

@@ -12,7 +12,7 @@ from .._estimator import Progress
 from .._settings import is_whole
 from ..equations import beyond
 from ..equations.notation import Matrix, Vector
-from ..models.classifier import ClassModel
+from ..models.class_model import ClassModel
 from ..models.pca import PCA
 from ..models.refitting import HeldOut, fold_predictions, for_each_size
 from ..models.regression import Regression
